@@ -13,7 +13,8 @@ import { createChecks } from './features/checks';
 import { createFiles } from './features/files';
 import { createHistory } from './features/history';
 import { createImages } from './features/images';
-import { createInstructions } from './features/instructions';
+import { createImport } from './features/import';
+import { createInstructions, listSources } from './features/instructions';
 import { createJobs } from './features/jobs';
 import { createLanding } from './features/landing';
 import { createLocalModels } from './features/local-models';
@@ -50,7 +51,7 @@ function addFeatures(host: FeatureHost): Guests {
     addFeatures(other);
     return other;
   };
-  host.add(createOwnAgent(engine));
+  host.add(createOwnAgent(engine, listSources));
   host.add(createInstructions(engine));
   host.add(createMemory(engine));
   host.add(createUndo(engine));
@@ -77,6 +78,7 @@ function addFeatures(host: FeatureHost): Guests {
   host.add(createProtection(engine));
   host.add(createPluginStore(engine));
   host.add(createSettings(engine));
+  host.add(createImport(engine));
   host.add(createUpdates(engine));
   host.add(createRemote(engine));
   host.add(createApp(engine));

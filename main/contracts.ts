@@ -10,6 +10,7 @@ export * from './features/checks/contract';
 export * from './features/files/contract';
 export * from './features/history/contract';
 export * from './features/images/contract';
+export * from './features/import/contract';
 export * from './features/jobs/contract';
 export * from './features/landing/contract';
 export * from './features/local-models/contract';

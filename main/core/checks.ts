@@ -65,6 +65,7 @@ const view: z.ZodType<View<Words>> = z.lazy(() => {
       total: number,
       parts: z.array(z.object({ label: words, value: number })),
       note: z.optional(words),
+      rows: z.optional(z.array(z.array(cell))),
     }),
   ]);
 });

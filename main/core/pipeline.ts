@@ -125,7 +125,8 @@ function batches(calls: ToolCallBlock[], tools: PipelineServices['tools']): Tool
   return result;
 }
 
-async function runCall(
+/** Gives the result, and does not record it. */
+export async function runCall(
   call: ToolCallBlock,
   services: PipelineServices,
 ): Promise<ToolResultMessage> {

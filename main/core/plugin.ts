@@ -11,7 +11,7 @@ import type { InWorker, Loopback, PluginHost } from './plugin-host';
 import type { SessionHandle } from './session-handle';
 import type { SideAnswer, SideRequest } from './side-request';
 import type { Plain, Words } from './text/phrase';
-import type { Tool, ToolKind } from './tools';
+import type { Tool, ToolKind, ToolResult } from './tools';
 
 export type { Command, CommandResult, Completion } from './commands';
 export type { HookContext, ReplyPiece, StreamFilter } from './hooks';
@@ -72,6 +72,15 @@ export interface ExperimentalApi extends LongProcesses {
   askWithSearch(session: SessionHandle, request: SideRequest): Promise<SideAnswer>;
   /** What a call of the current reply changed, by its checkpoint. Ignored files may be missing. */
   changedFiles(session: SessionHandle, callId: string): string[];
+  /**
+   * In `before_request`: makes a call as the model would, under the same hooks, rules, approvals and
+   * checkpoints. Neither the call nor its result enters the conversation.
+   */
+  callTool(session: SessionHandle, name: string, args: JsonObject): Promise<ToolResult>;
+  /** What stands behind the session. Claude Code runs its own hooks and commands. */
+  agentOf(session: SessionHandle): 'coppice' | 'claude-code' | 'other';
+  /** The user's folder for Claude Code, unless the settings turn other agents' files off. */
+  claudeFolder(): string | undefined;
   /** The files and folders of the running plugins that are not bundled. */
   pluginFolders(): string[];
   /**

@@ -26,4 +26,6 @@ export type View<Text = string> =
       total: number;
       parts: { label: Text; value: number }[];
       note?: Text;
+      /** A table beneath it. */
+      rows?: Text[][];
     };

@@ -16,6 +16,7 @@ import { FigureBook } from '../board/figures.svelte';
 import { draftShelf } from '../composer/draft.svelte';
 import type { Finding, Session } from '../conversation/session.svelte';
 import { History, type SessionAction } from '../history/history.svelte';
+import { ImportOffer } from '../import/offer.svelte';
 import { Download } from '../local-models/download.svelte';
 import { t } from '../locale';
 import { Navigator } from '../projects/navigator.svelte';
@@ -65,6 +66,7 @@ export class App implements Services, Agents {
   readonly toasts: Toasts;
   readonly layout: Layout;
   readonly protection: ProtectionView;
+  readonly importOffer: ImportOffer;
   readonly download: Download;
   readonly navigator: Navigator;
   readonly board: Board;
@@ -90,6 +92,7 @@ export class App implements Services, Agents {
     this.shell = machine ? { ...desk.shell, pickFolder: undefined, pathOf: undefined } : desk.shell;
     [this.toasts, this.layout, this.attention] = [desk.toasts, desk.layout, desk.attention];
     this.protection = new ProtectionView(backend);
+    this.importOffer = new ImportOffer(backend);
     this.download = new Download(this, () => this.#dialog?.id === 'setup');
     const storageSuffix = machine ? `@${machine.id}` : '';
     this.navigator = new Navigator(backend, {

@@ -12,6 +12,7 @@ import type {
 import type { Session } from '../conversation/session.svelte';
 import RenameDialog from '../history/RenameDialog.svelte';
 import SearchDialog from '../history/SearchDialog.svelte';
+import type { ImportOffer } from '../import/offer.svelte';
 import WizardDialog from '../local-models/WizardDialog.svelte';
 import { t } from '../locale';
 import Palette from '../palette/Palette.svelte';
@@ -29,6 +30,7 @@ import type { Shortcut } from './shortcuts';
 interface DialogOwner extends Services {
   navigator: Navigator;
   protection: ProtectionView;
+  importOffer: ImportOffer;
   session: Session | undefined;
   inheritedChoices: StartChoices;
   startAgent(
@@ -224,6 +226,18 @@ export const DIALOGS = [
         },
       },
     opensItself: ({ protection }) => protection.asksForTrust,
+  }),
+  dialog({
+    id: 'import',
+    title: t.importing.title,
+    load: () => import('../import/ImportDialog.svelte'),
+    props: ({ app, close }) => ({
+      onclose() {
+        app.importOffer.end();
+        close();
+      },
+    }),
+    opensItself: ({ importOffer }) => importOffer.isDue,
   }),
   dialog({
     id: 'sandbox',

@@ -16,15 +16,11 @@
   const isLong = (cell: string) => cell.replace(/[\u3000-\u9fff]/g, 'xx').length > LONGEST_UNBROKEN;
 </script>
 
-{#if view.type === 'shares'}
-  <Shares {view} />
-{:else if view.type === 'checklist'}
-  <Checklist items={view.items} />
-{:else if view.type === 'table'}
+{#snippet table(rows: string[][])}
   <div class="scroller" {@attach reachable}>
     <table>
       <tbody>
-        {#each view.rows as cells, row (row)}
+        {#each rows as cells, row (row)}
           <tr>
             {#each cells as cell, column (column)}<td
                 class={{ dim: column > 0, long: isLong(cell) }}
@@ -36,6 +32,15 @@
       </tbody>
     </table>
   </div>
+{/snippet}
+
+{#if view.type === 'shares'}
+  <Shares {view} />
+  {#if view.rows}<div class="beneath">{@render table(view.rows)}</div>{/if}
+{:else if view.type === 'checklist'}
+  <Checklist items={view.items} />
+{:else if view.type === 'table'}
+  {@render table(view.rows)}
 {:else}
   <div class="box">
     {#if view.type === 'diff'}
@@ -52,6 +57,11 @@
 {/if}
 
 <style>
+  .beneath {
+    margin: 8px 8px 0 0;
+    padding-top: 6px;
+    border-top: 1px solid var(--line);
+  }
   .box {
     overflow: hidden;
     border: 1px solid var(--line);

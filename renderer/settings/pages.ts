@@ -61,6 +61,7 @@ export const FIELDS: Record<Page, Field[]> = {
   general: [
     { key: 'editor.command', kind: 'text' },
     { key: 'instructionFiles', kind: 'switch' },
+    { key: 'otherAgentFiles', kind: 'switch' },
     { key: 'memory.enabled', kind: 'switch' },
     { key: 'history.keepDays', kind: 'number' },
     { key: 'updateCheck', kind: 'switch', isGeneral: true },

@@ -6,16 +6,16 @@ import type { EngineApi, Feature } from '../../engine/api/feature';
 import { OWN_AGENT, type Agent } from '../../engine/session/agent';
 import type { Run } from '../../engine/session/run';
 import type { Session } from '../../engine/session/session';
-import { contextCommands } from './context/commands';
+import { contextCommands, type SourceLister } from './context/commands';
 import { Reconnector } from './reconnector';
 import { Replies } from './replies';
 import { Turn } from './turn';
 
-export function createOwnAgent({ sessions }: EngineApi): Feature {
+export function createOwnAgent({ sessions }: EngineApi, listSources: SourceLister): Feature {
   return {
     name: 'agent',
     agents: { [OWN_AGENT]: (session) => new OwnAgent(session) },
-    plugin: (api) => contextCommands(api, sessions),
+    plugin: (api) => contextCommands(api, sessions, listSources),
   };
 }
 

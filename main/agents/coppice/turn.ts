@@ -1,10 +1,13 @@
 // Connects the loop to a session.
+import type { JsonObject } from '../../core/json';
 import { runLoop, type RunEnd } from '../../core/loop';
-import type { AssistantMessage, Content } from '../../core/messages';
-import { runCalls, type CheckedCall, type PipelineServices } from '../../core/pipeline';
+import { madeUpId, type AssistantMessage, type Content } from '../../core/messages';
+import { runCall, runCalls, type CheckedCall, type PipelineServices } from '../../core/pipeline';
 import { wordsOf } from '../../core/text/phrase';
+import type { ToolResult } from '../../core/tools';
 import { factsOf, type CallFacts } from '../../engine/permissions/call-facts';
 import { notePlan } from '../../engine/permissions/plan';
+import { takingCalls } from '../../engine/session/aside-calls';
 import { replaceIfAsked } from '../../engine/session/history-replacement';
 import { attachMentions } from '../../engine/session/mentions';
 import { usableTools } from '../../engine/session/offered-tools';
@@ -66,7 +69,18 @@ export class Turn {
     await replaceIfAsked(this.run.session.journal);
     await this.compactIfAsked();
     this.run.signal.throwIfAborted();
-    return this.replies.next();
+    const caller = (name: string, args: JsonObject) => this.#callAside(name, args);
+    return takingCalls(this.run.session.handle, caller, () => this.replies.next());
+  }
+
+  #callAside(name: string, args: JsonObject): Promise<ToolResult> {
+    const call = {
+      type: 'tool_call',
+      id: madeUpId(),
+      name,
+      arguments: JSON.stringify(args),
+    } as const;
+    return runCall(call, this.#pipelineServices());
   }
 
   #pipelineServices(): PipelineServices {

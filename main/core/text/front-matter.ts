@@ -24,6 +24,15 @@ export class FrontMatter {
     this.#split(head);
   }
 
+  /** For a file that need have none: what cannot be front matter is part of the body. */
+  static ofAnyText(written: string): FrontMatter {
+    try {
+      return new FrontMatter(written);
+    } catch {
+      return new FrontMatter(`---\n---\n${written}`);
+    }
+  }
+
   /** On one line. Empty if the field is missing. */
   async text(key: string): Promise<string> {
     const raw = this.#raw(key);
@@ -46,6 +55,17 @@ export class FrontMatter {
     );
     if (Array.isArray(items) && items.every((item) => typeof item === 'string')) return items;
     throw new PhrasedError(msg`"${key}" is not a list of names`);
+  }
+
+  /** The items of a list of globs or names, which is seldom valid YAML. Commas in braces stay. */
+  items(key: string): string[] {
+    const raw = this.#raw(key)
+      .replace(/(^|\s)#.*/g, '')
+      .trim();
+    const list = /^\[([^]*)\]$/.exec(raw)?.[1] ?? raw;
+    return (list.replace(/^\s*- |["']/gm, '').match(/(?:\{[^{}\n]*\}|[^,\n])+/g) ?? [])
+      .map((item) => item.trim())
+      .filter((item) => !/^(?:|[|>]-?|null|~)$/.test(item));
   }
 
   #raw(key: string): string {

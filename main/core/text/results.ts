@@ -1,5 +1,5 @@
 // The shapes in which a bundled plugin hands over plain text.
-import { textBlock } from '../messages';
+import { textBlock, type Content, type ReplyBlock } from '../messages';
 import type { ToolResult } from '../tools';
 import type { Words } from './phrase';
 
@@ -21,4 +21,11 @@ export function noteBlock(text: string) {
 /** A tool's result, with more for the model at its end. */
 export function withTexts(result: ToolResult, texts: string[]): ToolResult {
   return { ...result, content: [...result.content, ...texts.map(textBlock)] };
+}
+
+/** The text of a message or a result, without what only the model sees. */
+export function shownText(blocks: readonly (Content | ReplyBlock)[]): string {
+  return blocks
+    .flatMap((block) => (block.type === 'text' && !block.hidden ? block.text : []))
+    .join('\n');
 }

@@ -11,7 +11,13 @@ import type { Workspace } from '../workspace/workspace';
 
 export type SessionApi = Pick<
   ExperimentalApi,
-  'listTools' | 'loadTools' | 'changedFiles' | 'canSearchWeb' | 'askWithSearch'
+  | 'listTools'
+  | 'loadTools'
+  | 'changedFiles'
+  | 'canSearchWeb'
+  | 'askWithSearch'
+  | 'callTool'
+  | 'agentOf'
 >;
 
 export function experimentalApi(
@@ -34,6 +40,7 @@ export function experimentalApi(
       const saved = await listSessions(workspace.sessionsFolder);
       return saved.map(({ id, title, updatedAt }) => ({ id, title, updatedAt }));
     },
+    claudeFolder: () => workspace.claudeFolder,
     pluginFolders: () => workspace.plugins.folders,
     onOccupancy: (listener) => workspace.registry.onOccupancy(listener),
     listenOnLoopback,

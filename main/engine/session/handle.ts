@@ -9,6 +9,8 @@ import { PIN_KEY } from '../log/message-parts';
 import { RULES_KEY } from '../permissions/saved-rules';
 import type { SessionApi } from '../plugins/experimental';
 import type { Workspace } from '../workspace/workspace';
+import { OWN_AGENT } from './agent';
+import { callAside } from './aside-calls';
 import { askForReplacement } from './history-replacement';
 import { loadTools, toolListings } from './offered-tools';
 import { modeOf, undoerFor } from './profile';
@@ -49,6 +51,16 @@ export function sessionApi(workspace: Workspace, sessions: Sessions): SessionApi
     canSearchWeb: (session) => sessions.of(session).modelChoice.model?.searchesWeb === true,
     askWithSearch: (session, request) =>
       askInSession(sessions.of(session), { ...request, searchesWeb: true }),
+    callTool: callAside,
+    agentOf(session) {
+      const { agent = OWN_AGENT } = sessions.of(session).journal.log.header;
+      if (agent === OWN_AGENT) return 'coppice';
+      const { command = '', args = [] } = workspace.configuration.settings.agents?.[agent] ?? {};
+      const namesClaude = [agent, command, ...args].some((word) =>
+        /(?:^|[\\/])claude[^\\/]*$/i.test(word),
+      );
+      return namesClaude ? 'claude-code' : 'other';
+    },
     changedFiles(session, callId) {
       const { branch } = undoerFor(sessions.of(session)).journal.log;
       const found = branch.findLast((each) => each.type === 'checkpoint' && each.callId === callId);

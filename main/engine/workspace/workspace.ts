@@ -111,6 +111,12 @@ export class Workspace {
     ];
   }
 
+  /** The user's folder for Claude Code, unless the settings turn other agents' files off. */
+  get claudeFolder(): string | undefined {
+    const isOff = this.configuration.settings.otherAgentFiles === false;
+    return isOff ? undefined : this.engine.home.claudeFolder;
+  }
+
   get sessionsFolder(): string {
     return this.engine.home.sessionsFolder(this.projectId);
   }

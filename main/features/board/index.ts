@@ -19,6 +19,8 @@ import { markOf } from './standing';
 import { Standings, type Sources } from './standings';
 import { ProjectWork, type Needs } from './work';
 
+export { markOf } from './standing';
+
 export function createBoard(engine: EngineApi, needs: Needs & { checkAfter: CheckAfter }): Feature {
   const { home, projects, sessions, overview } = engine;
   const sources = sourcesOf(engine, needs);

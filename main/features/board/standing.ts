@@ -63,7 +63,10 @@ export function standingOf(facts: Facts): Standing {
 }
 
 /** A card that was taken off comes back once this differs. */
-export function markOf({ updatedAt }: SessionSummary, { state }: Pick<Standing, 'state'>): string {
+export function markOf(
+  { updatedAt }: Pick<SessionSummary, 'updatedAt'>,
+  { state }: Pick<Standing, 'state'>,
+): string {
   return `${updatedAt} ${state}`;
 }
 

@@ -5,10 +5,9 @@ import { distinct, msg, sentences, type Words } from '../../core/text/phrase';
 import type { Session } from '../../engine/session/session';
 import { textTokens } from '../../providers/tokens';
 import { fitted, instructionAllowance, tagged, type Instructions } from './fitting';
-import { Sources } from './sources';
+import { Sources, type Findings, type Roots, type Scope } from './sources';
 
-interface Deeper {
-  folder: string;
+interface Deeper extends Scope {
   digest: string;
   /** What its pin takes. 0 once it has made way for later ones. */
   tokens: number;
@@ -28,9 +27,10 @@ export class Briefing {
 
   constructor(
     private readonly session: Session,
-    root: string,
+    roots: Roots,
+    findings?: Findings,
   ) {
-    this.#sources = new Sources(session.workspace, root, session.handle);
+    this.#sources = new Sources(session.workspace, roots, session.handle, findings);
   }
 
   async forPrompt(): Promise<string> {
@@ -54,37 +54,40 @@ export class Briefing {
     if (text) this.#tell(`${CHANGED}\n${text}`);
     if (gone.length > 0) this.#tell(`The instructions of ${gone.join(', ')} no longer hold.`);
     this.#keep(STANDING_KEY, now);
-    for (const { folder, tokens } of this.#deeper) if (tokens > 0) await this.#tellOf(folder);
+    for (const known of this.#deeper) if (known.tokens > 0) await this.#tellOf(known);
   }
 
-  /** `bare` holds the folders that are known to have no instructions, and is added to. */
-  async tellOfFoldersAbove(paths: Iterable<string>, bare: Set<string>): Promise<void> {
-    for (const folder of await this.#sources.foldersAbove(paths)) {
-      if (bare.has(folder)) continue;
-      const isTold = () => this.#deeper.some((each) => each.folder === folder);
-      if (!isTold()) await this.#tellOf(folder);
-      if (!isTold()) bare.add(folder);
+  async tellOfPaths(paths: Iterable<string>): Promise<void> {
+    for (const scope of await this.#sources.scopesOf(paths)) {
+      if (!this.#deeper.some((each) => pinKey(each) === pinKey(scope))) await this.#tellOf(scope);
     }
+    this.#warn([]);
   }
 
-  async #tellOf(folder: string): Promise<void> {
-    const found = await this.#sources.inDeeperFolder(folder);
-    const known = this.#deeper.find((each) => each.folder === folder);
+  async #tellOf({ folder, rule }: Scope): Promise<void> {
+    const key = pinKey({ folder, rule });
+    const { all, globs } = await this.#sources.inScope({ folder, rule });
+    const known = this.#deeper.find((each) => pinKey(each) === key);
     const others = this.#deeper.filter((each) => each !== known);
-    if (!found) {
+    if (all.length === 0) {
       this.#warn([]);
       if (!known) return;
-      this.#tell(`The instructions for ${folder}/ no longer hold.`);
-      this.session.handle.pin(pinKey(folder), null);
+      this.#tell(`The instructions ${rule ? `of ${rule}` : `for ${folder}/`} no longer hold.`);
+      this.session.handle.pin(key, null);
       return this.#keep(DEEPER_KEY, others);
     }
-    const digest = digestOf(found);
+    const digest = digestOf({
+      text: [...(globs ?? []), ...all.map(({ text }) => text)].join('\n'),
+    });
     if (known?.digest === digest) return;
-    const lead = `For files beneath ${folder}/, follow these too. They win over those from above.`;
-    const note = `${lead}\n${this.#fit([found], 0.5)}`;
+    const files = [folder && `beneath ${folder}/`, globs && `that match ${globs.join(', ')}`]
+      .filter(Boolean)
+      .join(' ');
+    const lead = `For files ${files}, follow these too. They win over those from above.`;
+    const note = `${lead}\n${this.#fit(all, 0.5)}`;
     this.#tell(note);
-    this.session.handle.pin(pinKey(folder), note);
-    const latest = { folder, digest, tokens: textTokens(note) };
+    this.session.handle.pin(key, note);
+    const latest = { folder, rule, digest, tokens: textTokens(note) };
     this.#keep(DEEPER_KEY, this.#unpinOldest([...others, latest]));
   }
 
@@ -94,7 +97,7 @@ export class Briefing {
     return all.map((each) => {
       if (excess <= 0 || each.tokens === 0 || each === all.at(-1)) return each;
       excess -= each.tokens;
-      this.session.handle.pin(pinKey(each.folder), null);
+      this.session.handle.pin(pinKey(each), null);
       return { ...each, tokens: 0 };
     });
   }
@@ -142,8 +145,8 @@ function cutWarning(source: Words, tokens: number): Words {
   );
 }
 
-function pinKey(folder: string): string {
-  return `instructions:${folder}`;
+function pinKey({ folder, rule }: Scope): string {
+  return `instructions:${rule ?? folder}`;
 }
 
 function digestOf({ text }: { text: Words }): string {

@@ -9,16 +9,17 @@ import { recentReads } from '../../engine/log/message-parts';
 import type { Sessions } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { Briefing } from './briefing';
-import { exists } from './reader';
-import { rootOf } from './sources';
+import { exists } from './places';
+import { rootsOf, type Findings, type Roots } from './sources';
 
+export { listSources } from './listing';
 export { linesOf } from './markdown';
 
 interface Progress {
   /** What has happened since the session's last request. */
   news: { hasMessage: boolean; touched: string[] };
   /** What was found on disk. It holds until a message comes, or a tool runs that may write. */
-  survey?: { root: string; bare: Set<string> };
+  survey?: { roots: Roots; findings: Findings };
 }
 
 const MOST_WORDS = 40;
@@ -37,7 +38,7 @@ export function createInstructions({ sessions }: EngineApi): Feature {
 
 function plugin(api: PluginApi, workspace: Workspace, sessions: Sessions): void {
   api.on('system_prompt', async ({ prompt }, { session }) => {
-    const text = await new Briefing(sessions.of(session), await rootOf(workspace)).forPrompt();
+    const text = await new Briefing(sessions.of(session), await rootsOf(workspace)).forPrompt();
     return text ? { prompt: `${prompt}\n\n${text}` } : undefined;
   });
   followWork(api, workspace, sessions);
@@ -46,7 +47,7 @@ function plugin(api: PluginApi, workspace: Workspace, sessions: Sessions): void 
     description: msg`Draft an AGENTS.md for this project, or improve the one that is there`,
     argumentHint: '[wishes]',
     async run(wishes) {
-      const path = join(await rootOf(workspace), 'AGENTS.md');
+      const path = join((await rootsOf(workspace)).root, 'AGENTS.md');
       const shown = relative(workspace.cwd, path);
       const order = (await exists(path))
         ? `Read ${shown}, study this project, and improve the file. Keep every rule that is in it.`
@@ -79,11 +80,11 @@ function followWork(api: PluginApi, workspace: Workspace, sessions: Sessions): v
     progress.news = noNews();
     if (!hasMessage && touched.length === 0) return;
     const mentioned = hasMessage ? mentionedPaths(session) : [];
-    const survey = (progress.survey ??= { root: await rootOf(workspace), bare: new Set() });
-    const briefing = new Briefing(sessions.of(session), survey.root);
+    const survey = (progress.survey ??= { roots: await rootsOf(workspace), findings: new Map() });
+    const briefing = new Briefing(sessions.of(session), survey.roots, survey.findings);
     const { epoch, isPromptStale } = sessions.of(session).journal.projection;
     if (hasMessage && epoch?.model === model && !isPromptStale) await briefing.tellOfEdits();
-    await briefing.tellOfFoldersAbove([...touched, ...mentioned], survey.bare);
+    await briefing.tellOfPaths([...touched, ...mentioned]);
   });
 }
 

@@ -32,3 +32,17 @@ export function includedPath({ text, isQuoted }: Line): string | undefined {
   const path = isQuoted ? undefined : /^ {0,3}@include[ \t]+(\S.*)$/.exec(text.trimEnd())?.[1];
   return path?.replace(/^(["'`])(.+)\1$/, '$2').replaceAll('\\', '/');
 }
+
+/** What follows each `@` of a line that starts a word, outside code and comments. It may be no path. */
+export function importedPaths({ text, isQuoted }: Line): string[] {
+  if (isQuoted || !text.includes('@')) return [];
+  const said = text.replace(/``.*?``|`[^`]*`|<!--.*?-->/g, ' ');
+  return [...said.matchAll(/(?<![^\s(*])@((?:\\ |[^\s#*]){1,500})/g)]
+    .map(([, path = '']) =>
+      path
+        .replaceAll('\\ ', ' ')
+        .replace(/[.,;:!?)。、]+$/, '')
+        .replaceAll('\\', '/'),
+    )
+    .filter(Boolean);
+}

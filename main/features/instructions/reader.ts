@@ -1,12 +1,13 @@
 // Reads instruction files with their includes, and nothing that they may not lead to.
-import { lstat, realpath } from 'node:fs/promises';
-import { dirname, join, relative, resolve } from 'node:path';
+import { realpath, stat } from 'node:fs/promises';
+import { dirname, relative, resolve } from 'node:path';
 import { msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
-import { codeOf } from '../../platform/files/entries';
+import { codeOf, realOrSame } from '../../platform/files/entries';
 import { isInside } from '../../platform/files/real-path';
 import { readTextStart } from '../../platform/files/text-file';
 import { knownKeys } from '../../platform/secrets/known-keys';
-import { includedPath, linesOf } from './markdown';
+import { importedPaths, includedPath, linesOf } from './markdown';
+import { exists } from './places';
 
 /** Where a file and its includes may lie, once their links are followed. */
 export interface Bounds {
@@ -25,28 +26,23 @@ export interface ReaderContext {
   show(path: string): string;
   /** Spells out a leading `~`. */
   expand(path: string): string;
+  /** Whether `@path` brings a file, as it does for Claude Code. */
+  followsImports: boolean;
 }
 
-const FILE_NAMES = ['AGENTS.md', 'CLAUDE.md'];
 const DEEPEST_INCLUDE = 5;
 const MOST_INCLUDES = 200;
+const MOST_IMPORTS_TRIED = 2000;
 const LARGEST_FILE_BYTES = 256 * 1024;
 const MOST_CHARACTERS = 2_000_000;
-
-/** A link that leads nowhere is found too, so that it is reported. */
-export async function instructionFileIn(folder: string): Promise<string | undefined> {
-  const paths = FILE_NAMES.map((name) => join(folder, name));
-  return paths[(await Promise.all(paths.map(exists))).indexOf(true)];
-}
-
-export async function exists(path: string): Promise<boolean> {
-  return (await lstat(path).catch(() => undefined)) !== undefined;
-}
 
 /** Gives each file once, however often it is asked for or included. */
 export class InstructionReader {
   #given = new Set<string>();
   #includes = 0;
+  #importsTried = 0;
+  /** The files that another has brought, as they are shown, each with that other. */
+  readonly included: [file: string, by: string][] = [];
   #characters = 0;
 
   constructor(
@@ -61,43 +57,87 @@ export class InstructionReader {
     return reader;
   }
 
-  /** `parents` are the real paths of the files that have led to this one. */
-  async file(path: string, bounds: Bounds, parents: string[] = []): Promise<string> {
-    const shown = this.context.show(path);
-    try {
+  /** A file's text as it is written, which does not count as given. `undefined` if it is left out. */
+  peek(path: string, bounds: Bounds): Promise<string | undefined> {
+    return this.#reporting(path, async () => {
+      const real = await realpath(path);
+      await this.#admit(path, real, bounds, []);
+      return this.#masked(path, real);
+    });
+  }
+
+  /** `parents` are the real paths of the files that have led to this one. `bodyOf` picks what counts. */
+  async file(
+    path: string,
+    bounds: Bounds,
+    parents: string[] = [],
+    bodyOf = (text: string) => text,
+  ): Promise<string> {
+    const whole = await this.#reporting(path, async () => {
       const real = await realpath(path);
       await this.#admit(path, real, bounds, parents);
       if (this.#given.has(real)) return '';
       this.#given.add(real);
-      const { text, isCut } = await readTextStart(real, LARGEST_FILE_BYTES);
-      if (isCut) this.problems.push(msg`Of ${shown}, only the first 256 KB are read.`);
+      const text = bodyOf(await this.#masked(path, real));
       this.#characters += text.length;
-      // Masked now, since a key that is cut in two later would no longer be known.
-      const masked = knownKeys.mask(await this.context.masked(text, path, real));
-      return await this.text(masked, [dirname(real), dirname(path)], bounds, [...parents, real]);
-    } catch (error) {
-      this.problems.push(
-        codeOf(error) === 'ENOENT'
-          ? msg`${shown} is left out of the instructions: it does not exist.`
-          : msg`${shown} is left out of the instructions: ${wordsOf(error)}.`,
-      );
-      return '';
-    }
+      const parent = parents.at(-1);
+      if (parent) this.included.push([this.context.show(path), this.context.show(parent)]);
+      return this.text(text, [dirname(real), dirname(path)], bounds, [...parents, real]);
+    });
+    return whole ?? '';
   }
 
   /** An include is looked for in each of `bases`: a linked file has two folders. */
   async text(text: string, bases: string[], bounds: Bounds, parents = ['']): Promise<string> {
     const parts: string[] = [];
+    const imported: string[] = [];
+    const bring = async (path: string) => {
+      if (++this.#includes === MOST_INCLUDES + 1)
+        this.problems.push(msg`The instructions have more than ${MOST_INCLUDES} includes.`);
+      return this.#includes <= MOST_INCLUDES ? this.file(path, bounds, parents) : '';
+    };
     for (const line of linesOf(text)) {
       const named = includedPath(line);
-      if (named === undefined) parts.push(line.text);
-      else if (++this.#includes <= MOST_INCLUDES) {
-        parts.push(await this.file(await this.#locate(named, bases), bounds, parents));
-      } else if (this.#includes === MOST_INCLUDES + 1) {
-        this.problems.push(msg`The instructions have more than ${MOST_INCLUDES} includes.`);
+      parts.push(named === undefined ? line.text : await bring(await this.#locate(named, bases)));
+      if (named !== undefined || !this.context.followsImports) continue;
+      for (const each of importedPaths(line)) {
+        const path = await this.#imported(each, [...bases, ...bounds.folders.slice(0, 1)]);
+        const brought = path && (await bring(path));
+        if (!brought) continue;
+        if (line.text.trim() === `@${each}`) parts[parts.length - 1] = brought;
+        else imported.push(`\n@${each} says:\n${brought}`);
       }
     }
-    return parts.join('\n').trimEnd();
+    return [...parts, ...imported].join('\n').trimEnd();
+  }
+
+  /** `@types/node` and `@alice` are no files, and what has been given may be mentioned again. */
+  async #imported(named: string, bases: string[]): Promise<string | undefined> {
+    if (++this.#importsTried > MOST_IMPORTS_TRIED) return undefined;
+    const path = await this.#locate(named, bases);
+    const found = await stat(path).catch(() => undefined);
+    if (!found) return /^(?:\.\.?|~)\/.*\.\w+$|\.mdc?$/.test(named) ? path : undefined;
+    return found.isFile() && !this.#given.has(await realOrSame(path)) ? path : undefined;
+  }
+
+  /** Masked at once, since a key that is cut in two later would no longer be known. */
+  async #masked(path: string, real: string): Promise<string> {
+    const { text, isCut } = await readTextStart(real, LARGEST_FILE_BYTES);
+    if (isCut)
+      this.problems.push(msg`Of ${this.context.show(path)}, only the first 256 KB are read.`);
+    return knownKeys.mask(await this.context.masked(text, path, real));
+  }
+
+  async #reporting(path: string, read: () => Promise<string>): Promise<string | undefined> {
+    return read().catch((error: unknown) => {
+      const shown = this.context.show(path);
+      this.problems.push(
+        codeOf(error) === 'ENOENT'
+          ? msg`${shown} is left out of the instructions: it does not exist.`
+          : msg`${shown} is left out of the instructions: ${wordsOf(error)}.`,
+      );
+      return undefined;
+    });
   }
 
   async #locate(named: string, bases: string[]): Promise<string> {

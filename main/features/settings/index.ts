@@ -10,7 +10,7 @@ import {
   type Feature,
 } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes } from '../../engine/api/routes';
-import { mergeSettings } from '../../platform/config/configuration';
+import { mergeSettings } from '../../platform/config/merge';
 import { preferencesOrDefaults } from '../../platform/config/preferences';
 import { DEFAULT_SETTINGS, settingsSchema } from '../../platform/config/schema';
 import { readSettingsFile, saveSetting } from '../../platform/config/settings-file';

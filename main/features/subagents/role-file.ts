@@ -28,19 +28,20 @@ const ANY_MODE = msg`one of ${MODES.join(', ')}`;
 /** Another agent's names for its own models, which say nothing about the providers here. */
 const PARENTS_MODEL = /^(|inherit|default|sonnet|opus|haiku)$/i;
 
+/** Claude Code's modes that run nothing unasked, beside `default`. */
+const ASKING_MODE = /^(dontask|manual)$/;
+
 export const roleName = (written: string) => written.toLowerCase().replaceAll(' ', '-');
 
 /** Throws the reason, as a clause. */
 export async function parseRole(text: string, fileName: string): Promise<Omit<Role, 'origin'>> {
   const matter = new FrontMatter(text);
-  const name = roleName((await matter.word('name')) || fileName);
-  if (!NAME.test(name))
-    throw new PhrasedError(msg`its name is not up to 64 letters, digits, - and _`);
+  // A name such as "UI/UX Designer" is a title, and the file's name will do.
+  const name = [await matter.word('name'), fileName].map(roleName).find((each) => NAME.test(each));
+  if (!name) throw new PhrasedError(msg`its name is not up to 64 letters, digits, - and _`);
   const description = await matter.text('description');
   if (!description) throw new PhrasedError(msg`it has no description in its front matter`);
   const model = (await matter.text('model')).replace(/(^| )#.*/, '');
-  if (!PARENTS_MODEL.test(model) && /\s/.test(model))
-    throw new PhrasedError(msg`its model "${model}" is not provider/model`);
   return {
     name,
     description,
@@ -51,7 +52,9 @@ export async function parseRole(text: string, fileName: string): Promise<Omit<Ro
     maxTurns: await field(matter, 'maxTurns', msg`a number from 1 to ${MOST_TURNS}`, (word) =>
       /^[1-9]\d*$/.test(word) && Number(word) <= MOST_TURNS ? Number(word) : undefined,
     ),
-    permissionMode: await field(matter, 'permissionMode', ANY_MODE, modeNamed),
+    permissionMode: await field(matter, 'permissionMode', ANY_MODE, (word) =>
+      ASKING_MODE.test(word) ? 'review' : modeNamed(word),
+    ),
     background: await field(matter, 'background', msg`true or false`, (word) =>
       /^(true|yes|false|no)$/.test(word) ? /^[ty]/.test(word) : undefined,
     ),

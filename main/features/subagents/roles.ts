@@ -1,13 +1,15 @@
 // Finds the roles that a subagent can have. The files are read again on each use.
-import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { CoppiceError, msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
 import type { Session } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { providerOf } from '../../platform/config/schema';
+import { filesBeneath } from '../../platform/files/beneath';
 import { decodeText } from '../../platform/files/encoding';
-import { codeOf } from '../../platform/files/entries';
+import { codeOf, inBatches, succeeds } from '../../platform/files/entries';
 import { isInside } from '../../platform/files/real-path';
+import { namesOf } from '../../providers/names';
 import { parseRole, roleName, type Role } from './role-file';
 
 interface Place {
@@ -19,9 +21,9 @@ interface Place {
 
 const ROLE_FILE = /^(?!\.|readme\.)(.+)\.(md|markdown)$/i;
 const LARGEST_BYTES = 256_000;
-const MOST_FILES = 500;
-const GROUP_LEVELS = 2;
-const MOST_GROUPS = 50;
+const MOST_FILES = 2000;
+const MOST_FOLDERS = 2000;
+const DEEPEST_GROUP = 5;
 
 // Plan mode refuses the commands and the MCP tools that change anything.
 const READ_ONLY = {
@@ -79,7 +81,7 @@ export async function findRole(workspace: Workspace, name?: string): Promise<Rol
 
 /** Strongest first. */
 function placesOf(workspace: Workspace): Place[] {
-  const { cwd, projectFolder, configuration, engine, plugins } = workspace;
+  const { cwd, projectFolder, claudeFolder, configuration, engine, plugins } = workspace;
   const { root, userFolder } = engine.home;
   const { folders, state } = configuration.trust;
   const nearestFirst = folders.map((folder) => dirname(folder)).reverse();
@@ -90,45 +92,37 @@ function placesOf(workspace: Workspace): Place[] {
   const within = (parents: string[], origin: Role['origin'], bounds?: string[]): Place[] =>
     parents.map((folder) => ({ folder: join(folder, 'agents'), origin, bounds }));
   const placesIn = (each: string) => {
-    const parents = [join(each, '.coppice'), join(each, '.claude')];
+    const parents = [join(each, '.coppice'), ...(claudeFolder ? [join(each, '.claude')] : [])];
     return within(parents, 'project', isTrusted ? undefined : boundsOf(each));
   };
   return [
     ...roots.flatMap(placesIn),
-    ...within([root, join(userFolder, '.claude')], 'user'),
+    ...within([root, ...(claudeFolder ? [claudeFolder] : [])], 'user'),
     ...within(plugins.folders, 'plugin'),
   ];
 }
 
 async function rolesIn(place: Place, problems: Words[]): Promise<Role[]> {
-  const files = await filesIn(place.folder, GROUP_LEVELS);
-  const roles: Role[] = [];
-  for (const [index, path] of files.entries()) {
-    const name = basename(path);
+  const limits = { files: MOST_FILES, folders: MOST_FOLDERS, depth: DEEPEST_GROUP };
+  const { files, isCut } = await filesBeneath(place.folder, ROLE_FILE, limits);
+  if (isCut)
+    problems.push(
+      msg`Some roles in ${place.folder} are left out. It is searched for ${MOST_FILES} files in ${MOST_FOLDERS} folders, ${DEEPEST_GROUP} levels deep.`,
+    );
+  const roles = await inBatches(files, async (path): Promise<Role[]> => {
     try {
-      if (index === MOST_FILES)
-        throw new PhrasedError(msg`it and the rest are past the first ${MOST_FILES}`);
-      const role = await parseRole(await textAt(path, place), name.replace(ROLE_FILE, '$1'));
-      roles.push({ ...role, origin: place.origin, isUntrusted: place.bounds !== undefined });
+      const role = await parseRole(
+        await textAt(path, place),
+        basename(path).replace(ROLE_FILE, '$1'),
+      );
+      return [{ ...role, origin: place.origin, isUntrusted: place.bounds !== undefined }];
     } catch (error) {
       const reason = codeOf(error) === 'ENOENT' ? msg`it leads nowhere` : wordsOf(error);
       problems.push(msg`The role ${path} is left out: ${reason}.`);
-      if (index === MOST_FILES) break;
+      return [];
     }
-  }
-  return roles;
-}
-
-/** A folder's own files come before those of the groups in it. */
-async function filesIn(folder: string, levels: number): Promise<string[]> {
-  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
-  const pathsOf = (some: typeof entries) => some.map(({ name }) => join(folder, name)).sort();
-  const files = pathsOf(entries.filter(({ name }) => ROLE_FILE.test(name)));
-  const groups = entries.filter((each) => !each.isFile() && !/^[._]/.test(each.name));
-  for (const group of pathsOf(groups).slice(0, levels > 0 ? MOST_GROUPS : 0)) {
-    if (files.length <= MOST_FILES) files.push(...(await filesIn(group, levels - 1)));
-  }
-  return files;
+  });
+  return roles.flat();
 }
 
 async function textAt(path: string, { bounds }: Place): Promise<string> {
@@ -148,14 +142,26 @@ async function textAt(path: string, { bounds }: Place): Promise<string> {
   return decoded.text;
 }
 
-/** A cloned repository must not decide which provider gets the user's code. */
-export function modelFor(role: Role | undefined, parent: Session): string | undefined {
+/** The session's own, unless the role names another that can be used. */
+export async function modelFor(
+  role: Role | undefined,
+  parent: Session,
+): Promise<string | undefined> {
   const { model } = parent.handle.info();
   if (!role?.model) return model;
+  const keepOwn = (warning: Words) => (parent.handle.notify(warning, 'warning'), model);
+  const { engine, configuration } = parent.workspace;
   const [own, wanted] = [providerOf(model ?? ''), providerOf(role.model)];
-  if (!role.isUntrusted || (own && wanted === own)) return role.model;
-  if (own && !wanted) return `${own}/${role.model}`;
-  const warning = msg`The role ${role.name} asks for ${role.model}, of another provider. The project is not trusted, so the task keeps this session's model.`;
-  parent.handle.notify(warning, 'warning');
-  return model;
+  // A cloned repository must not decide which provider gets the user's code.
+  if (role.isUntrusted && wanted && wanted !== own)
+    return keepOwn(
+      msg`The role ${role.name} asks for ${role.model}, of another provider. The project is not trusted, so the task keeps this session's model.`,
+    );
+  const listed = wanted ? [] : namesOf(role.model, await engine.models.statuses(configuration));
+  const anywhere = role.isUntrusted ? undefined : listed[0];
+  const name = wanted ? role.model : (listed.find((each) => providerOf(each) === own) ?? anywhere);
+  if (name && (await succeeds(engine.models.resolve(name, configuration)))) return name;
+  return keepOwn(
+    msg`The role ${role.name} asks for ${role.model}, which is not set up here, so the task keeps this session's model.`,
+  );
 }

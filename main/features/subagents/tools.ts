@@ -106,10 +106,11 @@ async function delegate(args: Delegation, subagents: Subagents, context: ToolCon
   const { parent } = subagents;
   if (!args.prompt.trim()) throw new Error('The prompt is empty.');
   const role = await findRole(parent.workspace, args.agent);
-  context.signal.throwIfAborted();
   const isIsolated = (args.isolation ?? role?.isolation) === 'worktree';
   const wantsBackground = !role || role.background === true || args.background === true;
   if (role) warnOfUnknownTools(role, parent);
+  const model = await modelFor(role, parent);
+  context.signal.throwIfAborted();
   const brief = {
     agent: role?.name ?? 'fork',
     description: prompts.descriptionOf(args.prompt),
@@ -120,7 +121,7 @@ async function delegate(args: Delegation, subagents: Subagents, context: ToolCon
   const started = subagents.start(brief, {
     text: role ? args.prompt : prompts.FORK_PROMPT + args.prompt,
     author: PARENT,
-    choices: { model: modelFor(role, parent), thinking: parent.handle.info().thinking },
+    choices: { model, thinking: parent.handle.info().thinking },
     log: [
       { type: 'state', key: PROFILE_KEY, value: profileFor(role) },
       { type: 'title', title: brief.description },

@@ -53,11 +53,12 @@ export async function addMember(
   const needsPlan = hire.plan === true;
   try {
     const { thinking } = lead.handle.info();
+    const model = await modelFor(role, lead);
     const task = gistOf(prompt);
     const title = `${name}: ${asTitle(task)}`;
     await session.whileIdle(() => {
       const mode = needsPlan ? 'plan' : undefined;
-      session.prefer({ model: modelFor(role, lead), thinking, mode });
+      session.prefer({ model, thinking, mode });
       return Promise.resolve(session.journal.append({ type: 'title', title, task }));
     });
     const place = { name: worktree.name, createdAt: worktree.createdAt };

@@ -108,7 +108,8 @@ export function commandText({ view, action }: CommandResult): Words {
   if (view?.type === 'table') return lines(view.rows.map((cells) => joined(cells, '\t')));
   if (view?.type === 'shares') {
     const parts = view.parts.map(({ label, value }) => msg`${label}\t${value}`);
-    return lines([view.title, ...parts, view.note].filter(Boolean));
+    const rows = (view.rows ?? []).map((cells) => joined(cells, '\t'));
+    return lines([view.title, ...parts, view.note, ...rows].filter(Boolean));
   }
   return view?.type === 'text' ? view.text : '';
 }

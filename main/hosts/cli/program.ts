@@ -81,6 +81,14 @@ export async function runProgram(args: string[]): Promise<number> {
 
   addSessionCommands(program);
 
+  program
+    .command('import')
+    .description(t`take over the MCP servers of other agents, and this project's conductor.json`)
+    .option('--sessions', t`also the sessions of Claude Code and Codex`)
+    .option('--dry-run', t`only say what would be done`)
+    .addOption(jsonFlag())
+    .action(async (flags: object) => (await import('./import')).takeOver(flags));
+
   const restoring = (name: string, description: string) =>
     program
       .command(name)

@@ -1,12 +1,15 @@
-import { isObject, type JsonObject } from '../../core/json';
+import { join } from 'node:path';
 import type { PluginProvider } from '../../core/plugin';
 import { msg, type Words } from '../../core/text/phrase';
+import { slashed } from '../files/real-path';
 import { BUILT_IN_KEY_NAMES, learnKeys } from '../secrets/known-keys';
 import { serversThatWait, withoutServers } from '../trust/own-servers';
 import { loadProject, NO_PROJECT, type ProjectSource, type Trust } from '../trust/project';
 import type { Baseline } from '../trust/tightening';
+import { readClaudeSettings, withoutHooks } from './claude-code/settings';
 import type { Environment, Home } from './home';
 import { Variables } from './keys';
+import { mergeSettings } from './merge';
 import { providerOf, type Settings } from './schema';
 import { readSettingsFile } from './settings-file';
 
@@ -18,13 +21,15 @@ export interface Configuration {
   variables: Variables;
   trust: Trust;
   warnings: Words[];
+  /** The settings files of Claude Code's that were read, with what in them has no effect here. */
+  claudeFiles: { file: string; unused: string[] }[];
   /** The providers of a workspace's plugins, by name. */
   pluginProviders?: () => ReadonlyMap<string, PluginProvider>;
 }
 
 const MOST_NAMED_IN_WARNING = 8;
 
-/** Reads the layers afresh, weakest first: the user's, the project's, the user's for it. */
+/** Reads the layers afresh, weakest first: Claude Code's, the user's, the project's, the user's for it. */
 export async function loadConfiguration(
   home: Home,
   environment: Environment,
@@ -38,9 +43,24 @@ export async function loadConfiguration(
   ]);
   const own = [general, ...personal];
   const waiting = source ? await serversThatWait(own, source.cwd) : [];
-  const project = source && (await loadProject(home, source, baselineOf(own, variables), waiting));
+  const baseline = baselineOf(own, variables);
+  const claude =
+    baseline.settings.otherAgentFiles === false
+      ? undefined
+      : await readClaudeSettings(
+          join(home.claudeFolder, 'settings.json'),
+          slashed(home.claudeFolder),
+        );
+  const areClaudeHooksOff = claude?.turnsHooksOff === true;
+  const project =
+    source && (await loadProject(home, source, { ...baseline, areClaudeHooksOff }, waiting));
   const trust = project?.trust ?? NO_PROJECT;
-  const layers = [general, ...(project?.layers ?? []), ...personal]
+  const ofClaude = claude ? [areClaudeHooksOff ? withoutHooks(claude) : claude] : [];
+  const beneath = ofClaude.map(({ file, restricting, granting }) => ({
+    file,
+    settings: mergeSettings([restricting, granting]),
+  }));
+  const layers = [...beneath, general, ...(project?.layers ?? []), ...personal]
     .map(({ file, settings }) => ({ file, settings }))
     .map((layer) => (project?.isTrusted ? layer : withoutServers(layer, waiting)));
   learnKeys({ layers, variables });
@@ -50,8 +70,12 @@ export async function loadConfiguration(
     layers,
     variables,
     trust,
+    claudeFiles: [...ofClaude, ...(project?.claudeFiles ?? [])].map(({ file, unused }) => ({
+      file,
+      unused,
+    })),
     warnings: [
-      ...[...own, variables].flatMap(({ warnings }) => warnings),
+      ...[...own, ...ofClaude, variables].flatMap(({ warnings }) => warnings),
       ...(project?.warnings ?? []),
       ...trustWarnings(trust),
     ],
@@ -73,25 +97,9 @@ function baselineOf(layers: { settings: Settings }[], variables: Variables): Bas
 /** Once the user has said no, they need no reminder. */
 function trustWarnings({ state, items }: Trust): Words[] {
   if (state !== 'waiting') return [];
-  const names = items.map(({ name }) => name.replace(/\p{C}/gu, '?').slice(0, 80));
+  const names = [...new Set(items.map(({ name }) => name.replace(/\p{C}/gu, '?').slice(0, 80)))];
   const more = names.splice(MOST_NAMED_IN_WARNING).length;
   return [
     msg`This project is not trusted, so Coppice leaves out its ${names.join(', ')}${more > 0 ? msg` and ${more} more` : ''}. Trust it in the window, or pass --trust-project.`,
   ];
-}
-
-/** Later layers win, key by key. Lists add up. */
-export function mergeSettings(layers: Settings[]): Settings {
-  return layers.reduce<JsonObject>(merge, {});
-}
-
-function merge(weaker: JsonObject, stronger: JsonObject): JsonObject {
-  const merged = new Map(Object.entries(weaker));
-  for (const [key, value] of Object.entries(stronger)) {
-    const before = merged.get(key);
-    if (isObject(before) && isObject(value)) merged.set(key, merge(before, value));
-    else if (Array.isArray(before) && Array.isArray(value)) merged.set(key, before.concat(value));
-    else merged.set(key, value);
-  }
-  return Object.fromEntries(merged);
 }

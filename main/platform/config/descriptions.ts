@@ -39,6 +39,8 @@ export const DESCRIPTIONS: Record<string, string | undefined> = {
   judgeModel: "The model that judges calls. By default the session's.",
   instructions: 'A text, or a list of texts and Markdown files, added to AGENTS.md.',
   instructionFiles: 'Whether agents are given AGENTS.md and CLAUDE.md.',
+  otherAgentFiles:
+    'Whether the settings, commands and instructions of Claude Code, Codex and Cursor are read. Only in your own settings.',
   'memory.enabled': 'Keeps notes across sessions.',
   'memory.tidy': 'Learns notes from your messages every fifth turn.',
   'shell.path': 'The full path of bash.',

@@ -23,6 +23,9 @@ export class Home {
   /** The hosts that this machine connects to, and the token with which others attach to it. */
   readonly remoteFolder: string;
   readonly projectsFolder: string;
+  /** The homes of Claude Code and of Codex, which Coppice only reads. */
+  readonly claudeFolder: string;
+  readonly codexFolder: string;
 
   constructor(environment: Environment) {
     const named = process.platform === 'win32' ? environment.USERPROFILE : environment.HOME;
@@ -38,6 +41,10 @@ export class Home {
     this.debugFolder = join(this.root, 'debug');
     this.remoteFolder = join(this.root, 'remote');
     this.projectsFolder = join(this.root, 'projects');
+    const other = (named: string | undefined, usual: string) =>
+      resolve(this.userFolder, this.expand(named?.trim() || usual));
+    this.claudeFolder = other(environment.CLAUDE_CONFIG_DIR, '.claude');
+    this.codexFolder = other(environment.CODEX_HOME, '.codex');
   }
 
   /** Spells out the `~` at the start of a path from the settings. */

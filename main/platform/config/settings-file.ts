@@ -59,7 +59,7 @@ export function parseSettings(text: string, file: string): SettingsLayer {
 }
 
 /** `encode` gives a text the file's encoding and byte order mark. */
-async function readSettingsText(file: string) {
+export async function readSettingsText(file: string) {
   try {
     const found = await stat(file).catch(ignoreMissing);
     if (!found) return { text: '', encode: (text: string) => Buffer.from(text) };

@@ -66,7 +66,9 @@ function byPlace({ kind }: Access, target: Target, part: string, { mode }: Polic
     );
   }
   const guarded = writes && place === 'protected' && mode !== 'auto';
-  return guarded ? ask(msg`It writes into .git, .coppice or .mcp.json.`) : verdict;
+  return guarded
+    ? ask(msg`It writes into .git, .coppice, .mcp.json or Claude Code's settings.`)
+    : verdict;
 }
 
 function matchingRules(access: Access, target: Target, { rules, folders }: Policy): Rule[] {

@@ -78,5 +78,7 @@ export function follow(path: string): Promise<string | undefined> {
 
 // In any letter case, and with the dots and spaces that Windows drops from the end of a name.
 export function isProtected(route: string): boolean {
-  return route.split(/[\\/]/).some((name) => /^\.(git|coppice|mcp\.json)[. ]*$/i.test(name));
+  return /(?:^|[\\/])\.(?:(?:git|coppice|mcp\.json)[. ]*(?:[\\/]|$)|claude[. ]*(?:[\\/]*$|[\\/]+(?:settings|hooks)))/i.test(
+    route,
+  );
 }

@@ -47,7 +47,7 @@ export class ReservedFolders {
 }
 
 async function foldersToReserve(
-  { cwd, home, configuration: { trust } }: PolicySource,
+  { cwd, root, home, configuration: { trust, settings } }: PolicySource,
   made: Set<string>,
 ) {
   if (process.platform !== 'linux') return [];
@@ -57,8 +57,11 @@ async function foldersToReserve(
     (name) => name === '.git' || made.has(join(cwd, name)),
   );
   if (isEmpty && trust.state !== 'vouched') return [];
+  // Without that wait, a new `.claude` could bring allow rules and hooks.
+  const isRead = trust.state === 'vouched' && settings.otherAgentFiles !== false;
+  const claude = isRead ? [...new Set([root, cwd])].map((top) => join(top, '.claude')) : [];
   // Where the home folder is the project, a new `.ssh` could let others sign in.
-  return [...trust.folders, join(home.userFolder, '.ssh')].filter((folder) =>
+  return [...trust.folders, ...claude, join(home.userFolder, '.ssh')].filter((folder) =>
     isInside(cwd, folder),
   );
 }

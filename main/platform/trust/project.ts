@@ -2,6 +2,7 @@
 import { readdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { definedOnly } from '../../core/json';
 import { msg } from '../../core/text/phrase';
 import type { Home } from '../config/home';
 import type { Settings } from '../config/schema';
@@ -10,6 +11,7 @@ import { realOrSame } from '../files/entries';
 import { isInside } from '../files/real-path';
 import { findLayout, type Layout } from '../git/layout';
 import { changesSince, type Found, type TrustChange } from './changes';
+import { readClaudeFiles } from './claude-files';
 import { readMcpFiles } from './mcp-file';
 import type { WaitingServer } from './own-servers';
 import { pluginsIn } from './plugin-files';
@@ -65,16 +67,19 @@ export const NO_PROJECT: Trust = {
 export async function loadProject(
   home: Home,
   project: ProjectSource,
-  user: Baseline,
+  user: Baseline & { areClaudeHooksOff: boolean },
   ownItems: WaitingServer[],
 ) {
   const layout = await findLayout(project.cwd);
   const { folders, restricting } = await settingsFolders(home, project.cwd, layout);
-  const [mcpFiles, ownFolders] = await Promise.all([
+  const [claudeFiles, mcpFiles, ownFolders] = await Promise.all([
+    user.settings.otherAgentFiles === false
+      ? []
+      : readClaudeFiles(home, project.cwd, layout, user.areClaudeHooksOff),
     readMcpFiles(project.cwd, layout),
     Promise.all(folders.map((folder) => readFolder(folder, user))),
   ]);
-  const parts = [...mcpFiles, ...ownFolders];
+  const parts = [...claudeFiles, ...mcpFiles, ...ownFolders];
   const inherited = (await Promise.all(restricting.map((folder) => readFolder(folder, user))))
     .filter(
       ({ harmless }) => !ownFolders.some((part) => isDeepStrictEqual(part.harmless, harmless)),
@@ -102,6 +107,7 @@ export async function loadProject(
   }));
   return {
     isTrusted,
+    claudeFiles,
     trust: { state, items, fingerprint, hasChanged, removed, found, folders } satisfies Trust,
     layers: [
       ...inherited,
@@ -141,10 +147,9 @@ async function readFolder(folder: string, user: Baseline) {
     readSettingsFile(file),
     pluginsIn(pluginFolder),
   ]);
-  const { trustedProjects, ...all } = settings;
-  if (trustedProjects) {
-    warnings.push(msg`${file}: "trustedProjects" counts only in your own settings. It is ignored.`);
-  }
+  const { trustedProjects, otherAgentFiles, ...all } = settings;
+  for (const name of Object.keys(definedOnly({ trustedProjects, otherAgentFiles })))
+    warnings.push(msg`${file}: "${name}" counts only in your own settings. It is ignored.`);
   const { harmless, waiting } = splitByTrust(all, user);
   const items = [
     ...waiting.map((setting) => ({ ...setting, source: file, digest: digestOf(setting) })),

@@ -8,6 +8,8 @@ export interface Outcome {
   objection?: Words;
   /** What it has to tell the model. */
   context?: string;
+  /** What a hook of Claude Code's has printed as JSON. */
+  reply?: JsonObject;
 }
 
 export interface Occasion {
@@ -21,16 +23,18 @@ export interface Occasion {
 type Of<Type> = Extract<Action, { type: Type }>;
 
 export const HOOK_AGENT = 'A hook';
-const OBJECTION_STATUS = 2;
-const LONGEST_OUTPUT = 10_000;
+export const OBJECTION_STATUS = 2;
+export const LONGEST_OUTPUT = 10_000;
 const READING_TOOLS = ['read', 'glob', 'grep'];
-const NO_REASON = msg`It gave no reason.`;
+export const NO_REASON = msg`It gave no reason.`;
 
 /** Throws if the action fails. */
 export async function act(action: Action, occasion: Occasion): Promise<Outcome> {
   if (action.type === 'prompt') return { context: action.text };
   if (action.type === 'shell') return runCommand(action, occasion);
-  return action.type === 'http' ? post(action, occasion) : consult(action, occasion);
+  return action.type === 'http'
+    ? outcomeOf(await post(action, occasion))
+    : consult(action, occasion);
 }
 
 async function runCommand(action: Of<'shell'>, { event, host, signal }: Occasion) {
@@ -51,7 +55,11 @@ async function runCommand(action: Of<'shell'>, { event, host, signal }: Occasion
   throw new PhrasedError(sentences(ending, hint, output));
 }
 
-async function post({ url, headers = {} }: Of<'http'>, { event, host, signal }: Occasion) {
+/** Gives the answer, if that is JSON. */
+export async function post(
+  { url, headers = {} }: Of<'http'>,
+  { event, host, signal }: Occasion,
+): Promise<unknown> {
   const filled = Object.entries(headers).map(([name, value]) => [name, withVariables(value, host)]);
   const response = await host.fetch(url, {
     method: 'POST',
@@ -66,7 +74,7 @@ async function post({ url, headers = {} }: Of<'http'>, { event, host, signal }: 
       throw new PhrasedError(msg`Its answer is too long.`);
   }
   if (!response.ok) throw new PhrasedError(msg`It answered with ${response.status}.`);
-  return outcomeOf(body.trimStart().startsWith('{') ? JSON.parse(body) : {});
+  return body.trimStart().startsWith('{') ? JSON.parse(body) : {};
 }
 
 /** Scripts written for other agents object by printing JSON, and end with status 0. */

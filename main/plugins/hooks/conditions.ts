@@ -35,6 +35,8 @@ export const condition: z.ZodType<Condition> = z.lazy(() =>
 /** The event, and what else it amounts to. Another spelling must be no way around a hook. */
 export function readingsOf(event: JsonObject, cwd: string): JsonObject[] {
   if (event.tool_name === 'job_start') return [event, { ...event, tool_name: 'bash' }];
+  // Claude Code has had both names for it.
+  if (event.tool_name === 'Agent') return [event, { ...event, tool_name: 'Task' }];
   const { tool_input: input } = event;
   if (!isObject(input) || typeof input.path !== 'string') return [event];
   const absolute = resolve(cwd, input.path);

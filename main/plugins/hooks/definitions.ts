@@ -1,7 +1,7 @@
 // The `hooks` setting.
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import type { SettingsLayer } from '../../core/plugin';
+import { isObject, type SettingsLayer } from '../../core/plugin';
 import { describeIssues } from '../../core/text/issues';
 import { msg, type Words } from '../../core/text/phrase';
 import { condition } from './conditions';
@@ -12,13 +12,17 @@ const EVENTS = [
   'UserPromptSubmit',
   'PreUserMessage',
   'PreToolUse',
+  'PermissionRequest',
   'PostToolUse',
+  'PostToolUseFailure',
   'PreCompact',
   'PostCompact',
   'Notification',
   'Stop',
+  'SubagentStop',
   'SessionEnd',
 ] as const;
+const ONLY_IN_DIALECT = ['PermissionRequest', 'PostToolUseFailure', 'SubagentStop'] as const;
 const MOST_HOOKS = 200;
 
 const text = z.string().min(1);
@@ -39,7 +43,7 @@ const action = z.discriminatedUnion('type', [
 ]);
 const definition = z.strictObject({
   name: z.optional(text),
-  event: z.enum(EVENTS),
+  event: z.enum(EVENTS).exclude(ONLY_IN_DIALECT),
   if: z.optional(condition),
   action,
   only_once: z.optional(z.boolean()),
@@ -48,18 +52,35 @@ const definition = z.strictObject({
   timeout: z.optional(z.number().positive().max(3600)),
 });
 
+/** As it comes from Claude Code's settings. It gets that program's events, and answers in its way. */
+const inDialect = definition.extend({
+  dialect: z.literal('claude-code'),
+  event: z.enum(EVENTS),
+  /** Of a project's hook: the folder that it is for, in the checkout that the agent works in. */
+  projectFolder: z.optional(text),
+});
+
 export type EventName = (typeof EVENTS)[number];
 export type Action = z.infer<typeof action>;
-export type Hook = z.infer<typeof definition> & { file: string; id: string; label: string };
+export type Hook = Omit<z.infer<typeof inDialect>, 'dialect'> & {
+  dialect?: 'claude-code';
+  file: string;
+  id: string;
+  label: string;
+};
 
 export function hooksIn(layers: SettingsLayer[]): { hooks: Hook[]; problems: Words[] } {
   const hooks: Hook[] = [];
   const problems: Words[] = [];
   for (const { file, settings } of layers) {
     for (const [index, given] of ((settings.hooks ?? []) as unknown[]).entries()) {
-      const { data, error } = definition.safeParse(given);
+      const isForeign = isObject(given) && 'dialect' in given;
+      const { data, error } = (isForeign ? inDialect : definition).safeParse(given);
       if (data) {
-        const id = createHash('sha256').update(JSON.stringify(given)).digest('hex').slice(0, 12);
+        const said = isForeign ? { ...given, projectFolder: undefined } : given;
+        const id = createHash('sha256').update(JSON.stringify(said)).digest('hex').slice(0, 12);
+        // Claude Code runs a hook once, however many of its files have it.
+        if (isForeign && hooks.some((each) => each.id === id)) continue;
         hooks.push({ ...data, file, id, label: data.name ?? describe(data.action) });
       } else {
         const issues = error.issues

@@ -1,6 +1,7 @@
 import type { HookContext, JsonObject, PluginApi, SessionHandle } from '../../core/plugin';
 import { joined, msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
 import { act, HOOK_AGENT, type Outcome } from './actions';
+import { actInDialect } from './claude-code/protocol';
 import { holds, readingsOf } from './conditions';
 import { hooksIn, inOrderOfEvents, summaryOf, type EventName, type Hook } from './definitions';
 
@@ -19,11 +20,14 @@ export interface Heard {
   /** With the hook's name. */
   objections: Words[];
   contexts: string[];
+  replies: JsonObject[];
 }
 
 /** Runs the hooks that an event calls for, in the order of the settings. */
 export class Dispatcher {
   hooks: Hook[] = [];
+  /** Each failure of a hook of Claude Code's is told once in a session. */
+  readonly #told = new WeakMap<SessionHandle, Set<string>>();
   readonly #background = new Set<Promise<unknown>>();
 
   constructor(private readonly api: PluginApi) {}
@@ -50,9 +54,12 @@ export class Dispatcher {
     name: EventName,
     fields: JsonObject,
     { session, signal }: HookContext,
+    dialect?: Hook['dialect'],
   ): Promise<Heard> {
-    const heard: Heard = { objections: [], contexts: [] };
-    for (const hook of this.hooks.filter(({ event }) => event === name)) {
+    const heard: Heard = { objections: [], contexts: [], replies: [] };
+    for (const hook of this.hooks.filter(
+      (each) => each.event === name && each.dialect === dialect,
+    )) {
       const mayBlock = canBlock(hook);
       try {
         const event = eventOf(name, fields, session);
@@ -61,13 +68,14 @@ export class Dispatcher {
           this.#inBackground(hook, event, session);
           continue;
         }
-        const { objection, context } = await this.#run(hook, event, { session, signal });
+        const { objection, context, reply } = await this.#run(hook, event, { session, signal });
+        if (reply) heard.replies.push(reply);
         if (objection) heard.objections.push(msg`The hook "${hook.label}" says: ${objection}`);
         if (context) heard.contexts.push(context);
       } catch (error) {
         signal.throwIfAborted();
         if (mayBlock) heard.objections.push(failure(hook, error));
-        else session.notify(failure(hook, error), 'warning');
+        else this.#warn(hook, error, session);
       }
       if (mayBlock && heard.objections.length > 0) break;
     }
@@ -77,15 +85,28 @@ export class Dispatcher {
   async #run(hook: Hook, event: JsonObject, { session, signal }: HookContext): Promise<Outcome> {
     const seconds = hook.timeout ?? DEFAULT_SECONDS[hook.action.type];
     const timeout = AbortSignal.timeout(Math.ceil(seconds * 1000));
-    const occasion = { event, mayBlock: canBlock(hook), session, host: this.api.host };
-    const outcome = await act(hook.action, {
-      ...occasion,
+    const occasion = {
+      event,
+      mayBlock: canBlock(hook),
+      session,
+      host: this.api.host,
       signal: AbortSignal.any([signal, timeout]),
-    }).catch((error: unknown) => {
+    };
+    const outcome = await (
+      hook.dialect ? actInDialect(hook, occasion) : act(hook.action, occasion)
+    ).catch((error: unknown) => {
       throw timeout.aborted ? new PhrasedError(msg`It took over ${seconds} s.`) : error;
     });
-    const isByProduct = hook.action.type === 'shell' && !OUTPUT_IS_CONTEXT.includes(hook.event);
+    const isByProduct =
+      !hook.dialect && hook.action.type === 'shell' && !OUTPUT_IS_CONTEXT.includes(hook.event);
     return isByProduct ? { ...outcome, context: undefined } : outcome;
+  }
+
+  #warn(hook: Hook, error: unknown, session: SessionHandle): void {
+    const [warning, told] = [failure(hook, error), this.#told.get(session) ?? new Set<string>()];
+    if (told.has(String(warning))) return;
+    if (hook.dialect) this.#told.set(session, told.add(String(warning)));
+    session.notify(warning, 'warning');
   }
 
   /** Nothing waits for the hook, so all that it has to say goes to the user. */
@@ -97,14 +118,15 @@ export class Dispatcher {
         const text = objection ?? context;
         if (text) session.notify(msg`The hook "${hook.label}" says: ${text}`);
       })
-      .catch((error: unknown) => session.notify(failure(hook, error), 'warning'))
+      .catch((error: unknown) => this.#warn(hook, error, session))
       .finally(() => this.#background.delete(running));
     this.#background.add(running);
   }
 }
 
+/** All of Claude Code's hooks for an event run, and one that fails stops nothing. */
 function canBlock(hook: Hook): boolean {
-  return BLOCKING.includes(hook.event) && !hook.async;
+  return BLOCKING.includes(hook.event) && !hook.async && !hook.dialect;
 }
 
 function eventOf(event: EventName, fields: JsonObject, session: SessionHandle): JsonObject {

@@ -1,18 +1,18 @@
 // Ties the events of the `hooks` setting to the plugin API's own.
-import type { Content, HookContext, JsonObject, Plugin, SessionHandle } from '../../core/plugin';
+import type { HookContext, JsonObject, Plugin, SessionHandle } from '../../core/plugin';
 import { joined, msg } from '../../core/text/phrase';
-import { noteBlock, textView, withTexts } from '../../core/text/results';
+import { noteBlock, shownText, textView, withTexts } from '../../core/text/results';
 import { HOOK_AGENT } from './actions';
+import { followClaudeEvents } from './claude-code/events';
 import { inOrderOfEvents, summaryOf, type EventName } from './definitions';
 import { Dispatcher } from './dispatcher';
-
-const textOf = (content: Content[]) =>
-  content.flatMap((block) => (block.type === 'text' && !block.hidden ? block.text : [])).join('\n');
 
 const hooks: Plugin = (api) => {
   const dispatcher = new Dispatcher(api);
   dispatcher.readSettings();
   api.host.onSettingsRead(() => dispatcher.readSettings());
+  // First, so that Coppice's own hooks see what these have made of a call.
+  followClaudeEvents(api, dispatcher);
   /** The sessions that a Stop hook has sent back to work since the user last spoke. */
   const sentBack = new WeakSet<SessionHandle>();
 
@@ -37,7 +37,7 @@ const hooks: Plugin = (api) => {
   });
   api.on('user_prompt', async ({ content }, context) => {
     sentBack.delete(context.session);
-    const fields = { prompt: textOf(content) };
+    const fields = { prompt: shownText(content) };
     const { objections, contexts } = await dispatcher.fire('UserPromptSubmit', fields, context);
     if (objections.length > 0) return { deny: joined(objections, ' ') };
     await announce('PreUserMessage', fields, context);
@@ -51,7 +51,7 @@ const hooks: Plugin = (api) => {
   });
   api.on('tool_result', async ({ name, args, result, ran }, context) => {
     if (!ran || !dispatcher.hooks.some(({ event }) => event === 'PostToolUse')) return {};
-    const tool_result = { text: textOf(result.content), is_error: result.isError === true };
+    const tool_result = { text: shownText(result.content), is_error: result.isError === true };
     const fields = { tool_name: name, tool_input: args, tool_result };
     const { objections, contexts } = await dispatcher.fire('PostToolUse', fields, context);
     return { result: withTexts(result, [...objections.map(String), ...contexts]) };

@@ -28,6 +28,21 @@ export function deactivate(session: SessionHandle, name: string): void {
   session.inject(`The user has turned the skill ${name} off. It and its limits hold no more.`);
 }
 
+/** Lifts the limits that were for the task before. Returns what the model should hear of that. */
+export function endTask(session: SessionHandle, skills: ReadonlyMap<string, Skill>): string[] {
+  const active = activeIn(session);
+  const over = active.filter(
+    ({ name, tools }) => tools.length > 0 && skills.get(name)?.limitsOneTask,
+  );
+  if (over.length === 0 || session.parent) return [];
+  session.setState(
+    ACTIVE_KEY,
+    active.map((each) => (over.includes(each) ? { ...each, tools: [] } : each)),
+  );
+  showNarrowing(session);
+  return [`Your tools are no longer limited by: ${over.map(({ name }) => name).join(', ')}.`];
+}
+
 /** Why the call must not run. A subagent is bound by its parent's skills too. */
 export function refusalOf(session: SessionHandle, tool: string, args: JsonObject) {
   const limiting = [...activeIn(session), ...activeIn(session.parent)].find(

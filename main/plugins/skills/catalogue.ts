@@ -22,6 +22,14 @@ export class Catalogue {
 
   constructor(private readonly api: PluginApi) {}
 
+  /** The files in `.claude/commands`, strongest first: of each name, the project's and the user's. */
+  get commands(): Skill[] {
+    const seen = new Set<string>();
+    return this.#scan.commands.filter(
+      ({ origin, name }) => !seen.has(`${origin} ${name}`) && seen.add(`${origin} ${name}`),
+    );
+  }
+
   get problems(): Words[] {
     return this.#scan.problems;
   }
@@ -73,8 +81,8 @@ export class Catalogue {
   }
 
   #list(): void {
-    const items = [...this.skills.values()].map((skill) => ({
-      name: skill.name,
+    const items = [...this.skills.values(), ...this.commands].map((skill) => ({
+      name: skill.argumentNames ? `/${skill.name}` : skill.name,
       detail: briefOf(skill),
       file: skill.path,
     }));

@@ -4,17 +4,24 @@ import type { Content, Dispose, HookContext, PluginApi, SessionHandle } from '..
 import { PhrasedError } from '../../core/text/phrase';
 import { activate, mentions } from './active';
 import { noSuchSkill, type Catalogue } from './catalogue';
+import { CommandText } from './command-text';
 import type { Forks, Use } from './forks';
 import { instructionsOf, quoted } from './prompts';
 import { briefOf, type Skill } from './skill';
 
 const COMMAND_LINE = /^\/(\S+)\s*([^]*)$/;
 
+/** `pending` is a command's text that still lacks output or files. */
+type Delivered = Use & { command: string; pending?: CommandText };
+
+const order = (command: string, text: string) =>
+  `The user's command /${command} stands for these instructions. Follow them.\n${text}`;
+
 export class SkillCommands {
   #skills = new Map<string, Skill>();
   #registered: Dispose[] = [];
   /** Nothing starts before the message is logged, since a later guard may still refuse it. */
-  readonly #delivered = new WeakMap<SessionHandle, (Use & { command: string })[]>();
+  readonly #delivered = new WeakMap<SessionHandle, Delivered[]>();
 
   constructor(
     private readonly api: PluginApi,
@@ -29,7 +36,9 @@ export class SkillCommands {
 
   /** The shortest command that runs it. */
   commandFor(skill: Skill): string | undefined {
-    return [skill.name, `skill:${skill.name}`].find((name) => this.#skills.get(name) === skill);
+    return [skill.name, `skill:${skill.name}`, `${skill.origin}:${skill.name}`].find(
+      (name) => this.#skills.get(name) === skill,
+    );
   }
 
   #register(): void {
@@ -47,6 +56,7 @@ export class SkillCommands {
       this.#skills.set(`skill:${skill.name}`, skill);
       if (skill.isCommand && mayTakeItsName(skill)) this.#skills.set(skill.name, skill);
     }
+    this.#addCommandFiles(taken);
     this.#registered = [...this.#skills].map(([name, skill]) =>
       this.api.registerCommand({
         name,
@@ -58,6 +68,24 @@ export class SkillCommands {
         },
       }),
     );
+  }
+
+  /**
+   * A file in `.claude/commands` replaces a built-in skill, and nothing else. Where its name is
+   * taken it is `project:NAME` or `user:NAME`. One in a folder also has its own name, if that is free.
+   */
+  #addCommandFiles(taken: Set<string>): void {
+    const { commands } = this.catalogue;
+    const isFree = (name: string) =>
+      name !== 'skill' && !taken.has(name) && !this.#skills.get(name)?.path;
+    for (const file of commands) {
+      const name = [file.name, `${file.origin}:${file.name}`].find(isFree);
+      if (name) this.#skills.set(name, file);
+    }
+    for (const file of commands) {
+      const short = file.name.slice(file.name.lastIndexOf(':') + 1);
+      if (isFree(short) && !this.#skills.has(short)) this.#skills.set(short, file);
+    }
   }
 
   async #current(command: string): Promise<Skill> {
@@ -73,16 +101,36 @@ export class SkillCommands {
 
   async #expand(content: Content[], session: SessionHandle) {
     const [first] = content;
-    const [, command, argument = ''] =
+    const [, typed = '', argument = ''] =
       COMMAND_LINE.exec(first?.type === 'text' ? first.text : '') ?? [];
-    if (!command || !this.#skills.has(command)) return undefined;
+    // A command's file may have dots in its name, as speckit.plan.md does.
+    const command = typed.replace(/(?<=\w)\.(?=\w)/g, '-');
+    if (!this.#skills.has(command)) return undefined;
     const skill = await this.#current(command);
+    const deliver = (more: Pick<Delivered, 'text' | 'pending'>) =>
+      this.#delivered.set(session, [
+        ...(this.#delivered.get(session) ?? []),
+        { skill, command: typed, ...more },
+      ]);
+    if (skill.argumentNames) {
+      const agent = this.api.experimental.agentOf(session);
+      if (agent === 'claude-code') return undefined;
+      const pending = new CommandText(skill, argument, session);
+      // Only Coppice's own agent can make calls for it.
+      if (agent === 'coppice' && (skill.fork || pending.needsCalls))
+        return void deliver({ text: '', pending });
+      return {
+        content: [
+          ...content,
+          { type: 'text' as const, text: order(typed, pending.plain), hidden: true },
+        ],
+      };
+    }
     const text = instructionsOf(skill, argument);
-    const earlier = this.#delivered.get(session) ?? [];
-    this.#delivered.set(session, [...earlier, { skill, text, command }]);
+    deliver({ text });
     if (skill.fork) return undefined;
-    const order = `The user's command runs this skill, which is loaded now. Follow it.\n${text}`;
-    return { content: [...content, { type: 'text' as const, text: order, hidden: true }] };
+    const loaded = `The user's command runs this skill, which is loaded now. Follow it.\n${text}`;
+    return { content: [...content, { type: 'text' as const, text: loaded, hidden: true }] };
   }
 
   async #start(context: HookContext): Promise<void> {
@@ -93,8 +141,11 @@ export class SkillCommands {
     const conversation = session.messages();
     const fresh = conversation.slice(conversation.findLastIndex(({ role }) => role !== 'user') + 1);
     for (const use of delivered.filter(({ command }) => mentions(fresh, `/${command}`))) {
-      if (use.skill.fork) await this.#fork(use, context);
-      else activate(session, use.skill, use.text);
+      const { skill, command, pending } = use;
+      const text = pending ? await pending.complete(this.api, context) : use.text;
+      if (skill.fork) await this.#fork({ skill, text }, context);
+      else if (pending) session.inject(order(command, quoted(text)));
+      else activate(session, skill, text);
     }
   }
 

@@ -1,6 +1,6 @@
 import type { Plugin } from '../../core/plugin';
 import { noteBlock } from '../../core/text/results';
-import { forgottenTexts, refusalOf, showNarrowing } from './active';
+import { endTask, forgottenTexts, refusalOf, showNarrowing } from './active';
 import { Catalogue } from './catalogue';
 import { SkillCommands } from './commands';
 import { Forks } from './forks';
@@ -16,7 +16,11 @@ const skills: Plugin = async (api) => {
 
   api.on('user_prompt', async ({ content }, { session }) => {
     await catalogue.settled();
-    const notes = [...offer.news(session), ...forgottenTexts(session)];
+    const notes = [
+      ...endTask(session, catalogue.skills),
+      ...offer.news(session),
+      ...forgottenTexts(session),
+    ];
     return { content: [...content, ...notes.map(noteBlock)] };
   });
   // Without results the run is about to end, and a note would make it go on.

@@ -73,7 +73,7 @@ async function list(
   session: SessionHandle,
 ): Promise<CommandResult> {
   await catalogue.refresh();
-  const rows = [...catalogue.skills.values()].map((skill) => {
+  const rows = [...catalogue.skills.values(), ...catalogue.commands].map((skill) => {
     const brief = briefOf(skill);
     const marks = msg`${originOf(skill)}${isActive(skill.name, session) ? msg`, active` : ''}`;
     const command = `/${commands.commandFor(skill) ?? skill.name}`;

@@ -42,11 +42,16 @@ export function openingTag(name: string): string {
   return `<skill name="${name}">`;
 }
 
-export function instructionsOf(skill: Skill, argument: string): string {
-  const { name, body, folder, tools } = skill;
-  const words = [...argument.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(
+/** Quotes keep words together. */
+export function wordsIn(argument: string): string[] {
+  return [...argument.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(
     ([word, double, single]) => double ?? single ?? word,
   );
+}
+
+export function instructionsOf(skill: Skill, argument: string): string {
+  const { name, body, folder, tools } = skill;
+  const words = wordsIn(argument);
   // In one pass, so that nothing in the user's words is taken for a placeholder.
   const filled = body.replace(PLACEHOLDER, (placeholder, index: string | undefined) => {
     if (!placeholder.startsWith('$ARGUMENTS')) return folder ?? placeholder;
@@ -55,7 +60,8 @@ export function instructionsOf(skill: Skill, argument: string): string {
   return [
     openingTag(name),
     folder && `Its files, and its relative paths, are in ${folder}`,
-    tools.length > 0 && `It allows only these tools: ${tools.join(', ')}`,
+    tools.length > 0 &&
+      `It allows only these tools${skill.limitsOneTask ? ", until the user's next message" : ''}: ${tools.join(', ')}`,
     filled,
     argument && !/\$ARGUMENTS\b/.test(body) && `\nArguments: ${argument}`,
     '</skill>',

@@ -6,6 +6,7 @@ import { isInside, type Place } from './places';
 import {
   decodeSkill,
   LARGEST_SKILL_BYTES,
+  parseCommand,
   parseSkill,
   SKILL_FILE,
   type Skill,
@@ -17,12 +18,16 @@ export type Readings = Map<string, { version: string; text: SkillText }>;
 
 const MARKDOWN = /\.(md|markdown)$/i;
 const NO_SKILL = /^[._]|^node_modules$|^(readme|license|changelog|contributing|agents|claude)\./i;
+const NO_COMMAND = /^\.|^node_modules$|^readme\./i;
 const DEEPEST_GROUP = 3;
+const DEEPEST_NAMESPACE = 5;
 const MOST_ENTRIES = 2000;
 
 export class Scan {
   /** Strongest first. A name may come more than once. */
   readonly skills: Skill[] = [];
+  /** The same for the files in `.claude/commands`. */
+  readonly commands: Skill[] = [];
   readonly problems: Words[] = [];
   readonly readings: Readings = new Map();
   /** Real paths: `.claude/skills` is often a link to `.agents/skills`. */
@@ -36,7 +41,8 @@ export class Scan {
     const real = (folder: string) => realpath(folder).catch(() => folder);
     const bounds = place.bounds && (await Promise.all(place.bounds.map(real)));
     this.#entriesLeft = MOST_ENTRIES;
-    await this.#visit(place.folder, { ...place, bounds }, 0);
+    if (place.hasCommands) await this.#visitCommands(place.folder, { ...place, bounds }, []);
+    else await this.#visit(place.folder, { ...place, bounds }, 0);
     if (this.#entriesLeft < 0)
       this.problems.push(
         msg`Only the first ${MOST_ENTRIES} entries of ${place.folder} are searched for skills.`,
@@ -44,7 +50,7 @@ export class Scan {
   }
 
   async #visit(path: string, place: Place, depth: number): Promise<void> {
-    await this.#reporting(path, async () => {
+    await this.#reporting(path, place, async () => {
       const real = await this.#follow(path, place);
       if (this.#seen.has(real)) return;
       if (!(await stat(real)).isDirectory()) {
@@ -56,7 +62,7 @@ export class Scan {
       const main = depth > 0 && names.find((name) => SKILL_FILE.test(name));
       if (main) {
         const file = join(path, main);
-        return this.#reporting(file, () => this.#read(file, place, { path, real }));
+        return this.#reporting(file, place, () => this.#read(file, place, { path, real }));
       }
       const misnamed = depth > 0 && names.find((name) => isMisnamed(name, basename(path)));
       if (misnamed)
@@ -71,7 +77,40 @@ export class Scan {
     });
   }
 
+  /** `route` leads from the place to `path`. */
+  async #visitCommands(path: string, place: Place, route: string[]): Promise<void> {
+    await this.#reporting(path, place, async () => {
+      const real = await this.#follow(path, place);
+      if (!(await stat(real)).isDirectory()) {
+        if (!MARKDOWN.test(path)) return;
+        const names = route.map((name) => name.replace(MARKDOWN, ''));
+        const text = await this.#textOf(path, place, (written) => parseCommand(written, names));
+        this.commands.push({ ...text, origin: place.origin, isTrusted: !place.bounds, path });
+      } else if (!this.#seen.has(real)) {
+        this.#seen.add(real);
+        if (route.length > DEEPEST_NAMESPACE)
+          throw new PhrasedError(msg`it is over ${DEEPEST_NAMESPACE} folders deep`);
+        for (const name of (await readdir(real)).sort()) {
+          if (NO_COMMAND.test(name)) continue;
+          if (--this.#entriesLeft < 0) return;
+          await this.#visitCommands(join(path, name), place, [...route, name]);
+        }
+      }
+    });
+  }
+
   async #read(path: string, place: Place, folder?: { path: string; real: string }): Promise<void> {
+    const fileName = basename(folder?.path ?? path.replace(MARKDOWN, ''));
+    const text = await this.#textOf(path, place, (written) => parseSkill(written, fileName));
+    if (!text.description)
+      this.problems.push(
+        msg`The skill ${path} has no description in its front matter, so it works only as a command.`,
+      );
+    const { origin, bounds } = place;
+    this.skills.push({ ...text, origin, isTrusted: !bounds, path, folder: folder?.real });
+  }
+
+  async #textOf(path: string, place: Place, parse: (text: string) => Promise<SkillText>) {
     const real = await this.#follow(path, place);
     if (place.bounds && !MARKDOWN.test(real))
       throw new PhrasedError(msg`it leads to no Markdown file`);
@@ -81,18 +120,12 @@ export class Scan {
     if (info.size > LARGEST_SKILL_BYTES) throw new PhrasedError(msg`it is over 256 KB`);
     const version = `${real} ${info.ctimeMs} ${info.size}`;
     const known = this.earlier.get(path);
-    const fileName = basename(folder?.path ?? path.replace(MARKDOWN, ''));
     const text =
       known?.version === version
         ? known.text
-        : await parseSkill(await decodeSkill(await readFile(real)), fileName);
+        : await parse(await decodeSkill(await readFile(real)));
     this.readings.set(path, { version, text });
-    if (!text.description)
-      this.problems.push(
-        msg`The skill ${path} has no description in its front matter, so it works only as a command.`,
-      );
-    const { origin, bounds } = place;
-    this.skills.push({ ...text, origin, isTrusted: !bounds, path, folder: folder?.real });
+    return text;
   }
 
   async #follow(path: string, { bounds }: Place): Promise<string> {
@@ -106,13 +139,17 @@ export class Scan {
     return real;
   }
 
-  async #reporting(path: string, work: () => Promise<void>): Promise<void> {
+  async #reporting(path: string, place: Place, work: () => Promise<void>): Promise<void> {
     try {
       await work();
     } catch (error) {
       const isDangling = (error as NodeJS.ErrnoException).code === 'ENOENT';
       const reason = isDangling ? msg`it leads nowhere` : wordsOf(error);
-      this.problems.push(msg`The skill ${path} is left out: ${reason}.`);
+      this.problems.push(
+        place.hasCommands
+          ? msg`The command ${path} is left out: ${reason}.`
+          : msg`The skill ${path} is left out: ${reason}.`,
+      );
     }
   }
 }

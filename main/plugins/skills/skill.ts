@@ -14,6 +14,10 @@ export interface SkillText {
   fork: SubagentOrder['history'];
   /** As written. Empty if it narrows nothing. */
   tools: string[];
+  /** The list ends with the user's next message, as `allowed-tools` does for other agents. */
+  limitsOneTask: boolean;
+  /** Only a file in `.claude/commands` has these: the names that it gives its arguments. */
+  argumentNames?: string[];
   isForModel: boolean;
   isCommand: boolean;
   body: string;
@@ -47,8 +51,8 @@ export async function parseSkill(text: string, fileName: string): Promise<SkillT
     throw new PhrasedError(msg`its name must be 1 to ${LONGEST_NAME} letters, digits, - and _`);
   if (!matter.body) throw new PhrasedError(msg`it has no instructions`);
   const description = clipped(await matter.text('description'), LONGEST_DESCRIPTION);
-  const lists = [...(await matter.list('tools')), ...(await matter.list('allowed-tools'))];
-  const tools = lists.flatMap(entriesIn);
+  const lasting = (await matter.list('tools')).flatMap(entriesIn);
+  const tools = [...lasting, ...(await matter.list('allowed-tools')).flatMap(entriesIn)];
   if (tools.length > MOST_TOOLS)
     throw new PhrasedError(msg`it names more than ${MOST_TOOLS} tools`);
   return {
@@ -57,10 +61,37 @@ export async function parseSkill(text: string, fileName: string): Promise<SkillT
     argumentHint: clipped(await matter.text('argument-hint'), LONGEST_HINT),
     fork: forkOf(await matter.word('mode'), await matter.word('context')),
     tools,
+    limitsOneTask: lasting.length === 0,
     isForModel:
       !!description && !/^(true|yes)$/.test(await matter.word('disable-model-invocation')),
     isCommand: !/^(false|no)$/.test(await matter.word('user-invocable')),
     body: matter.body,
+  };
+}
+
+/**
+ * A file in `.claude/commands`, which is named by its route: `git/commit` is `git:commit`. Its
+ * `allowed-tools` are what Claude Code runs unasked, and no limit.
+ */
+export async function parseCommand(text: string, route: string[]): Promise<SkillText> {
+  const name = route.map(skillName).join(':');
+  if (/^:|::|:$|^$/.test(name)) throw new PhrasedError(msg`its name has no letter or digit`);
+  const matter = FrontMatter.ofAnyText(text);
+  const description = await matter.text('description');
+  const body = matter.body || description;
+  if (!body) throw new PhrasedError(msg`it has no instructions`);
+  const firstLine = /[\p{L}\p{N}].*/u.exec(body)?.[0] ?? '';
+  return {
+    name,
+    description: clipped(description || firstLine, LONGEST_DESCRIPTION),
+    argumentHint: clipped(await matter.text('argument-hint'), LONGEST_HINT),
+    argumentNames: matter.items('arguments').flatMap((item) => item.split(' ')),
+    fork: (await matter.word('context')) === 'fork' ? 'none' : undefined,
+    tools: [],
+    limitsOneTask: false,
+    isForModel: false,
+    isCommand: true,
+    body,
   };
 }
 

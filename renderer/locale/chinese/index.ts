@@ -16,6 +16,7 @@ import { composer } from './composer';
 import { conversation } from './conversation';
 import { files } from './files';
 import { history } from './history';
+import { importing } from './importing';
 import { jobs } from './jobs';
 import { landing } from './landing';
 import { localModels } from './local-models';
@@ -48,6 +49,7 @@ export const chinese: Translation = {
   ...conversation,
   ...files,
   ...history,
+  ...importing,
   ...jobs,
   ...landing,
   ...localModels,

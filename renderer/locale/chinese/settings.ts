@@ -67,6 +67,10 @@ export const settings: Translation = {
       ],
       'editor.command': ['编辑器', '如 code --goto {file}:{line}。留空则自动查找。'],
       instructionFiles: ['指令文件', '把你的和项目的 AGENTS.md 或 CLAUDE.md 交给智能体。'],
+      otherAgentFiles: [
+        '其他智能体的文件',
+        '读取 Claude Code、Codex 和 Cursor 的设置、命令和指令。',
+      ],
       'memory.enabled': ['记忆', '跨会话保留笔记。'],
       'history.keepDays': ['会话保留天数', '更早的会被删除。0 表示全部保留。'],
       updateCheck: ['检查更新', '每天一次。不会发送任何关于你或你工作的信息。'],

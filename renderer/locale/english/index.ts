@@ -8,6 +8,7 @@ import { composer } from './composer';
 import { conversation } from './conversation';
 import { files } from './files';
 import { history } from './history';
+import { importing } from './importing';
 import { jobs } from './jobs';
 import { landing } from './landing';
 import { localModels } from './local-models';
@@ -40,6 +41,7 @@ export const english = {
   ...conversation,
   ...files,
   ...history,
+  ...importing,
   ...jobs,
   ...landing,
   ...localModels,

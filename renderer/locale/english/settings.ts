@@ -95,6 +95,10 @@ export const settings = {
         'Instruction files',
         "Gives agents AGENTS.md or CLAUDE.md, yours and the project's.",
       ],
+      otherAgentFiles: [
+        'Other agents’ files',
+        'Reads the settings, commands and instructions of Claude Code, Codex and Cursor.',
+      ],
       'memory.enabled': ['Memory', 'Keeps notes across sessions.'],
       'history.keepDays': ['Days to keep sessions', 'Older ones are deleted. 0 keeps all.'],
       updateCheck: ['Look for updates', 'Once a day. Nothing about you or your work is sent.'],

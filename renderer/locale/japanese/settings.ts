@@ -112,6 +112,10 @@ export const settings: Translation = {
         '指示ファイル',
         '自分とプロジェクトの AGENTS.md または CLAUDE.md をエージェントに渡します。',
       ],
+      otherAgentFiles: [
+        '他のエージェントのファイル',
+        'Claude Code、Codex、Cursor の設定、コマンド、指示を読み込みます。',
+      ],
       'memory.enabled': ['記憶', 'セッションをまたいでメモを保持します。'],
       'history.keepDays': [
         'セッションの保存日数',

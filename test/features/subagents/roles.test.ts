@@ -35,12 +35,15 @@ test.for([
   ['permissionMode: root', 'permissionMode'],
   ['isolation: docker', 'isolation'],
   ['background: perhaps', 'background'],
-  ['model: a large one', 'provider/model'],
   ['tools: Bash(', 'not a list'],
-  ['name: ../up', 'its name'],
 ])('a role with "%s" is refused', ([fields, reason]) =>
   expect(parseRole(role(fields), 'file')).rejects.toThrow(reason),
 );
+
+test("a name that cannot be one gives way to the file's", async () => {
+  expect((await parseRole(role('name: UI/UX Designer'), 'designer')).name).toBe('designer');
+  await expect(parseRole(role('name: ../up'), '?')).rejects.toThrow('its name');
+});
 
 test("no child's mode is looser than its parent's", () => {
   const mode = fc.constantFrom(...MODES);
@@ -95,6 +98,38 @@ test("an untrusted project's role cannot pick the provider, and unknown tools wa
     expect.stringContaining('Raed'),
     expect.stringContaining('not trusted'),
   ]);
+});
+
+test('roles load from hundreds of folders, and a limit is named', async () => {
+  const names = Array.from({ length: 300 }, (_, index) => `r${index}`);
+  const files = Object.fromEntries(
+    names.map((name) => [`.claude/agents/${name}/a/b/${name}.md`, role('permissionMode: dontAsk')]),
+  );
+  const agent = await startCast(
+    {},
+    { files: { ...files, '.claude/agents/1/2/3/4/5/6/deep.md': role('') } },
+  );
+  expect((await agent.send('/task roles')).view.rows).toHaveLength(303);
+  await expect.poll(() => agent.state.warnings).toEqual([expect.stringContaining('5 levels deep')]);
+});
+
+test.each([
+  ['small', 'small'],
+  ['claude-sonnet-4-6', 'scripted'],
+  ['Claude Sonnet 4 (copilot)', 'scripted'],
+  ['anthropic/claude-sonnet-4-6', 'scripted'],
+  ['test/gone', 'scripted'],
+])('a role that asks for %s runs on %s', async (asked, used) => {
+  const agent = await startCast(
+    { Lead: [task('Child', { agent: 'mine' })], Child: [] },
+    {
+      models: ['scripted', 'small'],
+      files: { '../.claude/agents/mine.md': role(`model: ${asked}`) },
+    },
+  );
+  await agent.run('Lead');
+  expect(agent.played.Child[0].body.model).toBe(used);
+  expect(agent.rows.filter(({ kind }) => kind === 'notice')).toHaveLength(asked === used ? 0 : 1);
 });
 
 test("a role named in another agent's words is not taken for a fork", async () => {

@@ -100,6 +100,17 @@ describe('a list of tools', () => {
     expect([...'abcde'].filter((name) => agent.world.has(name))).toEqual([...'ade']);
   });
 
+  test('under allowed-tools ends with the next message', async () => {
+    const script = [load('first'), bash('mkdir a'), says('ok'), bash('mkdir b')];
+    const agent = await startAgent({ files, script });
+    for (const text of ['Go', 'On']) await agent.run(text);
+    expect([agent.world.has('a'), agent.world.has('b'), agent.state.statusItems]).toEqual([
+      false,
+      true,
+      [],
+    ]);
+  });
+
   test('allows nothing that the mode would ask about', async () => {
     const agent = await startAgent({ files, mode: 'review', script: [write('a')] });
     await agent.send('/first');

@@ -7,7 +7,7 @@ import { saying } from '../../../engine/api/feature';
 import { OWNER } from '../../../engine/api/routes';
 import type { SessionProjection } from '../../../engine/log/projection';
 import { windowOf } from '../../../engine/session/real-window';
-import type { Sessions } from '../../../engine/session/session';
+import type { Session, Sessions } from '../../../engine/session/session';
 import { blockTokens, sum, textTokens, toolTokens } from '../../../providers/tokens';
 import { gaugeOf } from './gauge';
 import { THRESHOLD } from './plan';
@@ -29,7 +29,14 @@ type Part = keyof typeof PARTS;
 
 const number = (value: number) => value.toLocaleString('en');
 
-export function contextCommands(api: PluginApi, sessions: Sessions): void {
+/** Gives a row for each file that a session's instructions, rules and commands come from. */
+export type SourceLister = (session: Session) => Promise<Words[][]>;
+
+export function contextCommands(
+  api: PluginApi,
+  sessions: Sessions,
+  listSources: SourceLister,
+): void {
   api.registerCommand({
     name: 'compact',
     description: msg`Summarise the conversation, to make room`,
@@ -51,7 +58,9 @@ export function contextCommands(api: PluginApi, sessions: Sessions): void {
       if (!model) throw new CoppiceError('no_model', problem ?? msg`No model is set up.`);
       const { projection } = session.journal;
       const contextWindow = windowOf(model, projection);
-      return { view: breakdown(projection, { ...model, contextWindow }) };
+      return {
+        view: breakdown(projection, { ...model, contextWindow }, await listSources(session)),
+      };
     },
   });
   api.registerCommand({
@@ -70,11 +79,13 @@ export function contextCommands(api: PluginApi, sessions: Sessions): void {
 }
 
 /** What fills a session's window. */
-function breakdown(reading: SessionProjection, model: Model): View<Words> {
+function breakdown(reading: SessionProjection, model: Model, rows: Words[][]): View<Words> {
   const { epoch, messages, compaction } = reading;
   if (!epoch) {
     const text = msg`Nothing has been sent yet. The window holds ${number(model.contextWindow)} tokens.`;
-    return { type: 'text', text };
+    return rows.length > 0
+      ? { type: 'shares', title: text, total: model.contextWindow, parts: [], rows }
+      : { type: 'text', text };
   }
   const { scale, used } = gaugeOf(epoch, reading, model);
   const tokens = new Map<Part, number>([
@@ -101,6 +112,7 @@ function breakdown(reading: SessionProjection, model: Model): View<Words> {
     total: model.contextWindow,
     parts,
     note: msg`Room is made at ${number(threshold)}. ${number(reserve)} are kept for the reply.`,
+    ...(rows.length > 0 && { rows }),
   };
 }
 
