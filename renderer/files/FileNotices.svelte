@@ -4,7 +4,7 @@
   import { useServices } from '../ui/services';
   import type { OpenFile } from './open-file.svelte';
 
-  const { file }: { file: OpenFile } = $props();
+  const { file, ondone }: { file: OpenFile; ondone: () => void } = $props();
   const { shell, toasts } = useServices();
   const words = t.files;
   const kind = $derived(file.content?.kind);
@@ -21,17 +21,23 @@
   <div class="row" role="alert">
     {#if kind === 'text'}
       <p>{words.changedOnDisk}</p>
-      <button class="button primary" title={words.mergeHint} onclick={() => file.merge()}>
+      <button
+        class="button primary"
+        title={words.mergeHint}
+        onclick={() => file.merge().then(ondone)}
+      >
         {words.merge}
       </button>
     {:else if kind === 'missing'}
       <p>{words.deletedOnDisk}</p>
-      <button class="button primary" onclick={() => file.recreate()}>{words.recreate}</button>
+      <button class="button primary" onclick={() => file.recreate().then(ondone)}>
+        {words.recreate}
+      </button>
     {:else}
       <p>{words.replacedOnDisk}</p>
       <button class="button primary" onclick={copy}>{words.copyMine}</button>
     {/if}
-    <button class="button" onclick={() => file.discard()}>{words.discard}</button>
+    <button class="button" onclick={() => file.discard().then(ondone)}>{words.discard}</button>
   </div>
 {:else if file.clashes > 0}
   <div class="row" role="status"><p>{words.clashes(file.clashes)}</p></div>

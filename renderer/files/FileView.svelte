@@ -45,6 +45,8 @@
     /\.svg$/i.test(file.path) ? 'svg' : /\.(md|markdown)$/i.test(file.path) && 'markdown',
   );
   const doc = $derived(editing?.doc);
+  const showsEditor = $derived(doc !== undefined && !(file.showsPreview && preview));
+  let root: HTMLElement;
   const caret = $derived.by(() => {
     const at = editing?.selection.main.head ?? 0;
     const line = editing?.doc.lineAt(at);
@@ -99,13 +101,21 @@
     });
   }
 
+  /** A button that goes would take the keyboard with it. */
+  const refocus = () => (focus.wantsFocus = true);
+
   $effect(() => file.follow());
+  $effect(() => {
+    if (!focus.wantsFocus || showsEditor || !(content ?? file.problem)) return;
+    focus.wantsFocus = false;
+    (root.querySelector('article') ?? root).focus();
+  });
   $effect(() => {
     if (files.tabs.wanted?.path === file.path && files.tabs.wanted.line) file.showsPreview = false;
   });
 </script>
 
-<div class="file" role="presentation" {onkeydown}>
+<div bind:this={root} class="file" role="presentation" tabindex="-1" {onkeydown}>
   <header class="row">
     <span class="path mono clip grow dim" title={file.path}>
       <bdi>{file.path}{content?.leadsTo ? ` → ${content.leadsTo}` : ''}</bdi>
@@ -125,12 +135,12 @@
         class="button"
         title="{COMMAND_KEY} S"
         disabled={file.isOutdated}
-        onclick={() => file.save()}
+        onclick={() => file.save().then(refocus)}
       >
         {t.common.save}
       </button>
     {/if}
-    {#if quote && editing && !file.showsPreview}
+    {#if quote && showsEditor}
       <button
         class="icon-button"
         aria-label={words.quote}
@@ -144,8 +154,8 @@
   </header>
 
   {#if doc}
-    <FileNotices {file} />
-    {#if !file.showsPreview || !preview}
+    <FileNotices {file} ondone={refocus} />
+    {#if showsEditor}
       <Editor {file} tabs={files.tabs} {focus} wraps={wraps.value} />
     {:else if preview === 'svg'}
       <ImagePreview
@@ -207,6 +217,7 @@
     flex: 1;
     flex-direction: column;
     min-height: 0;
+    outline: none;
   }
   header {
     flex: none;

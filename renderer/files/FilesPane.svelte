@@ -114,7 +114,8 @@
   </button>
 {/snippet}
 
-<div class="files" role="presentation" bind:clientWidth={width} {onkeydown}>
+<!-- A click on what takes no keys leaves them with the pane. -->
+<div class="files" role="presentation" tabindex="-1" bind:clientWidth={width} {onkeydown}>
   <div
     class="column side"
     hidden={!showsSide}
@@ -168,7 +169,7 @@
   .files {
     display: flex;
     flex: 1;
-    height: 100%;
+    outline: none;
     min-height: 0;
   }
   .column:not([hidden]) {

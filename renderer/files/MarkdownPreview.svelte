@@ -48,6 +48,7 @@
     min-height: 0;
     padding: 4px max(20px, 50% - 380px) 24px;
     overflow: auto;
+    outline-width: 1px;
     line-height: 1.65;
     overflow-wrap: break-word;
   }

@@ -57,6 +57,8 @@ export class OpenFile {
 
   /** All editors of the file have one state, and each change of it passes here. */
   apply(transactions: readonly Transaction[]): void {
+    // An editor that is about to go may still speak of a text that has been given up.
+    if (transactions[0]?.startState !== this.state) return;
     const edits = transactions.filter(({ docChanged }) => docChanged);
     for (const { changes } of edits) {
       this.#changes = this.#changes.compose(changes);

@@ -45,7 +45,8 @@ test('a file is found, edited beside the agent, kept through a restart and saved
   expect(await window.barriers()).toEqual([]);
   await window.button('Merge both').click();
   await expect(editor).toContainText('Sums');
-  await editor.press('ControlOrMeta+s');
+  await expect(editor).toBeFocused();
+  await page.keyboard.press('ControlOrMeta+s');
   await expect.poll(() => world.read('sum.js')).toMatch(/Sums[^]*a \+ b/);
 
   await page.keyboard.press('ControlOrMeta+f');

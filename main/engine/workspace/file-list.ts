@@ -1,23 +1,31 @@
 // The files of a workspace that git does not ignore, and finding one by a part of its name.
 import { readdir } from 'node:fs/promises';
 import type { Git } from '../../platform/git/git';
+import { findLayout } from '../../platform/git/layout';
 
 const MOST_FILES = 200_000;
 // Long enough to serve the keystrokes of one name from one listing.
 const FILE_LIST_LIFE_MS = 5000;
 const fileLists = new WeakMap<Git, { at: number; paths: Promise<string[]> }>();
 
-/** With `path`, git looks only there, and others may be left out. */
-export async function listFiles(git: Git, path = '.'): Promise<string[]> {
-  const args = ['ls-files', '--cached', '--others', '--exclude-standard', '-z', '--', path];
-  return (await git.fields(args).catch(() => walk(git.cwd))).slice(0, MOST_FILES);
+/** With `places`, git looks only there. Where git fails, it is not known what it would ignore. */
+export async function listFiles(git: Git, places: string[] = []): Promise<string[]> {
+  const args = ['ls-files', '--cached', '--others', '--exclude-standard', '-z', '--', ...places];
+  const paths = await git.fields(args).catch(async (error: unknown) => {
+    if (await findLayout(git.cwd)) throw error;
+    return walk(git.cwd);
+  });
+  return paths.slice(0, MOST_FILES);
 }
 
 /** The best first. The listing may be a few seconds old. */
 export async function filesMatching({ git }: { git: Git }, typed: string, limit: number) {
   let known = fileLists.get(git);
   if (!known || Date.now() - known.at >= FILE_LIST_LIFE_MS)
-    fileLists.set(git, (known = { at: Date.now(), paths: listFiles(git) }));
+    fileLists.set(
+      git,
+      (known = { at: Date.now(), paths: listFiles(git).catch(() => walk(git.cwd)) }),
+    );
   const [{ go }, paths] = await Promise.all([import('fuzzysort'), known.paths]);
   if (!typed) return paths.slice(0, limit);
   return go(typed, paths, { limit, threshold: 0 }).map(({ target }) => target);

@@ -1,5 +1,5 @@
 // Making and moving files and folders for the user.
-import { mkdir, readdir, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { CoppiceError, msg, type Words } from '../../core/text/phrase';
 import type { OwnEdit } from '../../engine/checkpoints/own-edits';
@@ -8,11 +8,11 @@ import { forgetFileList } from '../../engine/workspace/file-list';
 import { codeOf, infoOf, isThere, namesIn } from '../../platform/files/entries';
 import { isInside, realDestination } from '../../platform/files/real-path';
 import { renamePatiently } from '../../platform/files/rename';
-import { decodePath, onDisk } from '../../platform/git/paths';
+import { onDisk } from '../../platform/git/paths';
 import { nameIn, within } from './paths';
 
-/** Past this, a moved folder's files are not kept one by one, and undo asks whose doing it was. */
-const MOST_KEPT = 500;
+/** Past this, what is moved is not copied for checkpoints, and undo asks whose doing it was. */
+const MOST_KEPT = { entries: 500, bytes: 32 * 2 ** 20 };
 
 const REASONS: Record<string, Words> = {
   ENOSPC: msg`the disk is full`,
@@ -30,12 +30,12 @@ const REASONS: Record<string, Words> = {
 export async function asUser(
   { workspace, checkpoints }: Session,
   what: Pick<OwnEdit, 'action' | 'paths'>,
-  touched: string[] | 'many',
+  touched: string[] | 'too_much',
   work: () => Promise<unknown>,
 ): Promise<void> {
   const { ownEdits, writers } = checkpoints;
   try {
-    if (touched !== 'many') await ownEdits.record(what, touched, work);
+    if (touched !== 'too_much') await ownEdits.record(what, touched, work);
     else await writers.during({ paths: what.paths }, () => ownEdits.record(what, [], work));
   } catch (error) {
     const reason = REASONS[codeOf(error) ?? ''];
@@ -62,15 +62,17 @@ export async function refuseTaken(cwd: string, path: string): Promise<void> {
 
 /** What changes at each of `places` if the entry that is at `source` comes or goes there. */
 export async function touchedBy(cwd: string, source: string, places: string[]) {
-  const inner = [''];
-  if ((await infoOf(source))?.isDirectory()) inner[0] = '/';
-  for (const folder of inner) {
-    if (!folder.endsWith('/')) continue;
-    const listing = { withFileTypes: true, encoding: 'buffer' } as const;
-    for (const entry of await readdir(onDisk(source, folder), listing).catch(() => [])) {
-      const name = folder + decodePath(entry.name) + (entry.isDirectory() ? '/' : '');
-      if (inner.push(name) > MOST_KEPT) return 'many';
-    }
+  const inner: string[] = [];
+  const waiting = [''];
+  let bytes = 0;
+  for (const name of waiting) {
+    const info = await infoOf(source, name).catch(() => undefined);
+    const names = info?.isDirectory() ? await namesIn(join(source, name)).catch(() => []) : [];
+    bytes += info?.size ?? 0;
+    if (waiting.length + names.length > MOST_KEPT.entries || bytes > MOST_KEPT.bytes)
+      return 'too_much';
+    inner.push(info?.isDirectory() ? `${name}/` : name);
+    waiting.push(...names.map((each) => `${name}/${each}`));
   }
   return places.flatMap((place) => inner.map((rest) => nameIn(cwd, place) + rest));
 }

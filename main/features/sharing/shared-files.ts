@@ -4,7 +4,7 @@ import { msg } from '../../core/text/phrase';
 import { listFiles } from '../../engine/workspace/file-list';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { decodeText } from '../../platform/files/encoding';
-import { filterInBatches } from '../../platform/files/entries';
+import { filterInBatches, inBatches } from '../../platform/files/entries';
 import { readRealFile } from '../../platform/files/real-file';
 import { isInside, realDestination, slashed } from '../../platform/files/real-path';
 import { knownKeys } from '../../platform/secrets/known-keys';
@@ -24,17 +24,17 @@ export class SharedFiles {
     private readonly denied: DeniedFiles,
   ) {}
 
-  /** It must pass by its own name, and by where its links lead. */
-  async shows(given: string): Promise<boolean> {
-    const real = await this.#realName(given);
-    const listed = await (this.#listed ??= listFiles(this.workspace.git).then(
-      (all) => new Set(all),
-    ));
-    return real !== undefined && listed.has(real) && !(await this.denied.covers(given));
+  async shows(path: string): Promise<boolean> {
+    return (await this.among([path])).length > 0;
   }
 
   async among(paths: string[]): Promise<string[]> {
-    return filterInBatches(paths, (path) => this.shows(path));
+    const places = (await inBatches(paths, (path) => this.#realName(path))).flatMap(
+      (real) => real || [],
+    );
+    if (places.length === 0) return [];
+    const listed = new Set(await listFiles(this.workspace.git, places));
+    return filterInBatches(paths, (path) => this.#passes(path, listed));
   }
 
   /** The names in a folder that are listed, or lead to what is. None for one that is withheld. */
@@ -42,7 +42,7 @@ export class SharedFiles {
     const real = await this.#realName(given);
     if (real === undefined || (await this.denied.covers(given))) return new Set();
     const prefix = real && `${real}/`;
-    const paths = (await listFiles(this.workspace.git, prefix || '.')).filter((path) =>
+    const paths = (await listFiles(this.workspace.git, [prefix || '.'])).filter((path) =>
       path.startsWith(prefix),
     );
     return new Set(paths.flatMap((path) => path.slice(prefix.length).split('/', 1)));
@@ -51,7 +51,8 @@ export class SharedFiles {
   /** Whether something matches would spell out a key, so a file that holds one is not searched. */
   isSearchable(path: string): Promise<boolean> {
     const judge = async () => {
-      if (!(await this.shows(path))) return false;
+      this.#listed ??= listFiles(this.workspace.git).then((all) => new Set(all));
+      if (!(await this.#passes(path, await this.#listed))) return false;
       const bytes = await readRealFile(resolve(this.workspace.cwd, path), LARGEST_SEARCHED_BYTES);
       const text = bytes && (await decodeText(bytes))?.text;
       return text !== undefined && knownKeys.mask(text) === text;
@@ -59,6 +60,11 @@ export class SharedFiles {
     const verdict = this.#searchable.get(path) ?? judge().catch(() => false);
     this.#searchable.set(path, verdict);
     return verdict;
+  }
+
+  /** By its own name, and by where its links lead. */
+  async #passes(path: string, listed: Set<string>): Promise<boolean> {
+    return listed.has((await this.#realName(path)) ?? '') && !(await this.denied.covers(path));
   }
 
   /** `undefined` for what lies outside the workspace. */

@@ -98,7 +98,7 @@ test('during the turn of an agent whose checkpoint spans it, which hears of it w
 
 test('while a job runs between turns', async () => {
   const script = [
-    calls('job_start', { command: WAIT }),
+    calls('job_start', { command: `echo ready; ${WAIT}` }),
     calls('write', { path: 'theirs.txt', content: '' }),
     says('Done'),
   ];

@@ -85,3 +85,9 @@ test('neither the tree nor a search tells of what is withheld', async () => {
   ]);
   expect((await search(guest, agent.id, 'dummy-k')).files).toEqual([]);
 });
+
+test('where git fails, what it would ignore is not shown', async () => {
+  const { agent, call } = await invited();
+  agent.world.write('.git/index', 'damaged');
+  await expect(call('files/read', { path: 'private/notes.txt' })).rejects.toThrow('index');
+});
