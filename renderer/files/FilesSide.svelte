@@ -73,7 +73,7 @@
 {#if files.deleted}
   {const deleted = $derived(files.deleted)}
   <footer class="row" role="status">
-    <span class="clip grow dim" title={deleted.path}>
+    <span class="deleted clip dim" title={deleted.path}>
       {words.deleted.just(nameOf(deleted.path))}
     </span>
     <button class="button" onclick={() => files.restore(deleted).catch(toasts.report)}>
@@ -122,8 +122,12 @@
       outline-offset: -1px;
     }
   }
+  .deleted {
+    flex: 1 1 140px;
+  }
   footer {
-    gap: 4px;
+    flex-wrap: wrap;
+    gap: 0 4px;
     padding: 4px 4px 4px 10px;
     border-top: 1px solid var(--line);
     font-size: 12px;

@@ -5,7 +5,7 @@ const README = `# Shop
 
 ![logo](logo.png) ![far](https://example.invalid/a.png) [the sum](../sum.js#L3)
 
-<img src="x" onerror="document.title='ran'"><script>document.title='ran'</script><p class="floating">Plain</p>
+<img src="x"><a href="javascript:alert(1)">Run</a><script>document.title='ran'</script><p class="floating">Plain</p>
 `;
 
 test('a file is found, edited beside the agent, kept through a restart and saved', async ({
@@ -103,7 +103,7 @@ test('the tree takes keys, search leads to its line, and previews run and fetch 
     /^data:image\/png/,
   );
   await expect(preview.locator('img')).toHaveCount(1);
-  await expect(preview.locator('script, [class]')).toHaveCount(0);
+  await expect(preview.locator('script, [class], [href^=javascript]')).toHaveCount(0);
   await preview.getByRole('link', { name: 'the sum' }).click();
   await expect(files.locator('.cm-activeLine')).toContainText('a - b');
 });
