@@ -33,6 +33,7 @@ import type { GuestClient } from './features/sharing/guest-client';
 import type { Sharing } from './features/sharing/sharing';
 import { createSubagents } from './features/subagents';
 import { createTeams } from './features/teams';
+import { createTerminalAgents } from './features/terminal-agents';
 import { createTerminals } from './features/terminals';
 import { createUndo } from './features/undo';
 import { createUpdates } from './features/updates';
@@ -66,7 +67,8 @@ function addFeatures(host: FeatureHost): Guests {
   host.add(createSubagents(engine, repositories));
   host.add(createTeams(engine, { repositories, checksOf, queueOf }));
   const { racesOf } = host.add(createRace(engine, { repositories, checksOf, queueOf }));
-  host.add(createAgents(engine));
+  const { loadKind } = host.add(createTerminalAgents(engine, terminals));
+  host.add(createAgents(engine, loadKind));
   host.add(createQuestions(engine));
   host.add(createImages(engine));
   host.add(createFiles(engine, guests));

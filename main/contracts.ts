@@ -26,6 +26,7 @@ export * from './features/settings/contract';
 export * from './features/sharing/contract';
 export * from './features/subagents/contract';
 export * from './features/teams/contract';
+export * from './features/terminal-agents/contract';
 export * from './features/terminals/contract';
 export * from './features/undo/contract';
 export * from './features/updates/contract';

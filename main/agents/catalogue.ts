@@ -7,6 +7,7 @@ import type { Configuration } from '../platform/config/configuration';
 import type { Environment, Home } from '../platform/config/home';
 import type { AgentKind, AgentSettings } from '../platform/config/schema';
 import { findProgram, isProgram, programCandidates } from '../platform/processes/find-program';
+import { interactiveShell } from '../platform/processes/platform';
 import { withoutKeys } from '../platform/secrets/known-keys';
 import { FAMILIES, KNOWN_AGENTS, type Family, type KnownAgent } from './known';
 
@@ -44,6 +45,10 @@ export function agentsIn({ layers }: Configuration): AgentEntry[] {
   return [...set].map(([name, settings]) => {
     const known = FAMILIES.find((family) => family === name);
     const title = known ? KNOWN_AGENTS[known].title : name;
+    if (settings.kind === 'terminal') {
+      const command = settings.command ?? (known && KNOWN_AGENTS[known].program);
+      return { name, title, kind: settings.kind, settings: { ...settings, command } };
+    }
     return {
       name,
       title,
@@ -54,13 +59,25 @@ export function agentsIn({ layers }: Configuration): AgentEntry[] {
   });
 }
 
+/** `run:COMMAND` names a line for the user's shell, as an agent in a terminal. */
+export function findAgent(name: string, configuration: Configuration): AgentEntry | undefined {
+  const line = /^run:\s*(\S[^]*)$/.exec(name)?.[1];
+  if (!line) return agentsIn(configuration).find((each) => each.name === name);
+  const shell = interactiveShell(configuration.variables.environment, process.platform);
+  const first = line.split(/\s+/).find((word) => !word.includes('=')) ?? line;
+  const title = first.replace(/^.*[\\/]|["']/g, '') || line;
+  const settings = { command: shell.program, args: [...shell.args, '-c', line] };
+  return { name, title, kind: 'terminal', settings };
+}
+
 export function agentNamed(name: string, configuration: Configuration): AgentEntry {
-  const all = agentsIn(configuration);
-  const found = all.find((each) => each.name === name);
+  const found = findAgent(name, configuration);
   if (found) return found;
   if (configuration.trust.items.some((item) => item.name === `agents.${name}`))
     throw CoppiceError.settings`The agent "${name}" comes with this project, which is not trusted. Trust it in the window, or pass --trust-project.`;
-  const names = all.map((each) => each.name).join(', ');
+  const names = agentsIn(configuration)
+    .map((each) => each.name)
+    .join(', ');
   throw CoppiceError.usage`${noAgent(name).words} There are ${names}, and those that you add under "agents" in the settings.`;
 }
 
@@ -118,12 +135,12 @@ export async function launchOf(
 
 /** An agent gets its own keys as the user's shell would give them, and none that Coppice keeps. */
 function environmentOf(
-  { family, settings }: AgentEntry,
+  { kind, family, settings }: AgentEntry,
   configuration: Configuration,
   inherited: Environment,
 ): Environment {
   const own = Object.entries(inherited).filter(
-    ([name]) => family && KNOWN_AGENTS[family].keys.test(name),
+    ([name]) => kind === 'terminal' || (family && KNOWN_AGENTS[family].keys.test(name)),
   );
   const added = Object.entries(settings.env ?? {}).map(
     ([name, value]) =>

@@ -174,6 +174,7 @@ export class AgentSession implements RunHost {
     return (
       saved &&
       !this.isAtWork &&
+      !this.hosting?.state.program?.isAlive &&
       !this.children.isAtWork &&
       this.children.all.length === 0 &&
       this.inbox.isEmpty &&
@@ -197,6 +198,7 @@ export class AgentSession implements RunHost {
   }
 
   async send(draft: Draft, author: string): Promise<'sent' | 'queued'> {
+    this.hosting?.admit?.(draft, author);
     const queued = this.isRunning;
     const messageId = this.inbox.add({ ...draft, author, queued });
     try {
@@ -376,7 +378,8 @@ export class AgentSession implements RunHost {
     const questions = this.origin ? [] : this.questions.waiting;
     const cards = [this.approvals, this.agentQuestions].map((each) => each.waitingFor(this));
     const waitsForUser = [...cards, questions].some(({ length }) => length > 0);
-    if (this.isRunning) return waitsForUser ? 'approval' : 'working';
+    if (this.isRunning)
+      return waitsForUser || this.hosting?.state.program?.isAsking ? 'approval' : 'working';
     const { projection } = this.journal;
     if (projection.messages.length === 0 && !this.inbox.first) return 'idle';
     if (this.isAtWork && wasLeftDelegating(projection)) return 'done';

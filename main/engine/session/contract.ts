@@ -42,6 +42,8 @@ export interface Draft {
   text: string;
   images: ImageBlock[];
   excerpts?: Excerpt[];
+  /** It stands for what the user has done in the agent's own terminal, so the agent has it already. */
+  isTyped?: boolean;
 }
 
 export interface Goal {
@@ -139,7 +141,7 @@ export const sessionCommands = {
     resume: z.optional(id),
     choices: z.optional(choices),
     /** For a new session. Default: Coppice's own. */
-    agent: z.optional(id),
+    agent: z.optional(z.string().min(1).max(4000)),
     appendedPrompt: z.optional(text),
     maxRequests: z.optional(z.int().min(0)),
     unsaved: z.optional(z.boolean()),

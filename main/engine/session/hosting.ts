@@ -3,6 +3,7 @@ import type { Command } from '../../core/commands';
 import type { Choices, SessionInfo } from '../../core/session-handle';
 import type { Words } from '../../core/text/phrase';
 import type { AgentKind } from '../../platform/config/schema';
+import type { Draft } from './contract';
 
 /** A choice that the agent itself offers, such as its model. */
 export interface AgentOption {
@@ -27,6 +28,18 @@ export interface HostedState {
   options: AgentOption[];
   takesImages: boolean;
   obstacle: Obstacle | null;
+  /** Only for an agent that runs in a terminal. */
+  program?: ProgramState;
+}
+
+export interface ProgramState {
+  /** Its last screen outlasts it. */
+  terminalId: string | null;
+  isAlive: boolean;
+  /** A question on its screen holds up its turn. */
+  isAsking: boolean;
+  /** It has rung its bell, and nobody has looked or typed since. */
+  hasRung: boolean;
 }
 
 export interface Hosting {
@@ -38,6 +51,8 @@ export interface Hosting {
   /** Takes a model or an effort by the name that someone has typed. */
   prefer?(choices: Choices): void;
   choose?(optionId: string, value: string): void;
+  /** Throws if the agent cannot be given this message. */
+  admit?(draft: Draft, author: string): void;
   /** Finds out whether the agent could start, and what it offers. Never fails. */
   refresh?(): Promise<void>;
   /** Between runs: ends what the agent has left running. */

@@ -117,7 +117,7 @@ export interface OtherWriters {
 /** A feature's share in one session. */
 export interface SessionPart extends OtherWriters {
   state?(): Partial<Pick<SessionState, 'subagents' | 'isCoordinator'>>;
-  summary?(): Partial<Pick<SessionSummary, 'awaitsJob'>>;
+  summary?(): Partial<Pick<SessionSummary, 'awaitsJob' | 'awaitsReply'>>;
   news?: NewsSource;
   /** Whether it has work of the agent's under way, also between runs. */
   isAtWork?(): boolean;

@@ -38,7 +38,7 @@ export interface SessionSummary {
   question: AgentQuestion | null;
   /** Its finished turn ended with a plan for the user to accept. */
   hasPlan: boolean;
-  /** Its finished turn in plan mode proposed no plan, so the next word is the user's. */
+  /** The next word is the user's: its turn in plan mode proposed no plan, or its program has rung. */
   awaitsReply: boolean;
   /** It has asked to be woken by the end of a job that still runs. */
   awaitsJob: boolean;

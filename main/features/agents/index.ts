@@ -4,17 +4,16 @@ import { configurationFor, type EngineApi, type Feature } from '../../engine/api
 import { commandRoutes } from '../../engine/api/routes';
 import type { Agent } from '../../engine/session/agent';
 import type { Session } from '../../engine/session/session';
-import type { AgentKind } from '../../platform/config/schema';
 import { agentCommands } from './contract';
 
 type Kind = (session: Session, entry: Pick<AgentEntry, 'name' | 'title'>) => Agent;
 
 /** Each is loaded when the first session needs it. */
-const KINDS: Record<AgentKind, () => Promise<Kind>> = {
+const KINDS: Record<'acp', () => Promise<Kind>> = {
   acp: async () => (await import('../../agents/acp/agent')).acpAgent,
 };
 
-export function createAgents(engine: EngineApi): Feature {
+export function createAgents(engine: EngineApi, terminal: () => Promise<Kind>): Feature {
   const commands = commandRoutes(agentCommands, {
     async 'agent/list'({ folder }) {
       const { listAgents } = await import('./listing');
@@ -26,12 +25,12 @@ export function createAgents(engine: EngineApi): Feature {
     name: 'agents',
     commands,
     async loadAgent(name, workspace, isNew) {
-      const { agentNamed, agentsIn } = await import('../../agents/catalogue');
+      const { agentNamed, findAgent } = await import('../../agents/catalogue');
       // An agent that has left the settings may be back by the next message.
       const entry = isNew
         ? agentNamed(name, await workspace.reloadConfiguration())
-        : agentsIn(workspace.configuration).find((each) => each.name === name);
-      const kind = await KINDS[entry?.kind ?? 'acp']();
+        : findAgent(name, workspace.configuration);
+      const kind = await { ...KINDS, terminal }[entry?.kind ?? 'acp']();
       return (session) => kind(session, entry ?? { name, title: name });
     },
   };

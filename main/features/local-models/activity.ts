@@ -101,7 +101,7 @@ export class Activity {
     const options = { command: job.command, title: 'Ollama', inBackground: true };
     const { id } = await terminals.open(place, TERMINAL_SIZE, options);
     const terminal = terminals.get(id);
-    const exited = new Promise<void>((resolve) => terminal.exited.on(resolve));
+    const exited = new Promise<void>((resolve) => terminal.exited.on(() => resolve()));
     this.#update({ terminal: { ...job, id, isRunning: true } });
     terminal.exited.on(() => {
       if (this.#server?.terminalId === id) this.#server = undefined;

@@ -45,6 +45,8 @@ interface Open {
   tab: TerminalTab;
   order: number;
   saved?: SavedTerminal;
+  /** An agent's program is shown in its session, and not among the folder's tabs. */
+  isApart: boolean;
 }
 
 const MOST_TABS = 20;
@@ -140,8 +142,9 @@ export class Terminals {
 
   /** For a checkout that is about to go. What was saved of it goes too, also by an earlier run. */
   async closeInside(projectId: string, folder: string): Promise<void> {
-    for (const [id, { cwd }] of [...this.#open]) if (isInside(folder, cwd)) this.close(id);
-    await Promise.all(this.#removals);
+    const inside = [...this.#open].filter(([, { cwd }]) => isInside(folder, cwd));
+    for (const [id] of inside) this.close(id);
+    await Promise.all([...this.#removals, ...inside.map(([, { terminal }]) => terminal.end())]);
     const savedIn = savedFolder(this.home, projectId, folder);
     await rm(savedIn, { recursive: true, force: true }).catch(this.report);
   }
@@ -195,7 +198,7 @@ export class Terminals {
   }
 
   #openIn(cwd: string): Open[] {
-    const here = [...this.#open.values()].filter((each) => each.cwd === cwd);
+    const here = [...this.#open.values()].filter((each) => each.cwd === cwd && !each.isApart);
     return here.sort((a, b) => a.order - b.order);
   }
 
@@ -250,11 +253,12 @@ export class Terminals {
       cwd,
       terminal,
       order,
+      isApart: job.program !== undefined,
       tab: { id, title, tab, column, inBackground: job.inBackground },
     };
     this.#open.set(id, open);
     // What a command printed last is worth reading, so its tab stays.
-    if (!job.command) terminal.exited.on(() => this.close(id));
+    if (!job.command && !job.program) terminal.exited.on(() => this.close(id));
     this.#changed.emit(cwd);
     return open;
   }

@@ -6,11 +6,13 @@ import type * as acp from '@agentclientprotocol/sdk';
 import type { ImageBlock } from '../../core/messages';
 import { imageTypeOf } from '../../core/text/images';
 import { CoppiceError } from '../../core/text/phrase';
-import type { Draft } from '../../engine/session/contract';
+import type { Draft, Excerpt } from '../../engine/session/contract';
 import { isInside } from '../../platform/files/real-path';
 
-export function draftOf(blocks: acp.ContentBlock[], cwd: string): Required<Draft> {
-  const draft: Required<Draft> = { text: '', images: [], excerpts: [] };
+export type Prompt = Draft & { excerpts: Excerpt[] };
+
+export function draftOf(blocks: acp.ContentBlock[], cwd: string): Prompt {
+  const draft: Prompt = { text: '', images: [], excerpts: [] };
   // Editors cut a sentence into blocks where it names a file.
   const write = (text: string) => {
     const isApart = !draft.text || /[\s(]$/.test(draft.text) || /^[\s.,;:!?)]/.test(text);

@@ -5,14 +5,14 @@ import type { Client } from '../../contract';
 import { parseCommandLine } from '../../core/commands';
 import type { RunEnd } from '../../core/loop';
 import { msg, PhrasedError } from '../../core/text/phrase';
-import type { Draft, SessionEvent, SessionState } from '../../engine/session/contract';
+import type { SessionEvent, SessionState } from '../../engine/session/contract';
 import type { Page } from '../../engine/session/transcript';
 import { startSpeaking } from '../speech';
 import { answerTo, commandsOf, refuseWindowCommand } from './commands';
 import type { Editor, Link } from './editor';
 import { Narrator } from './narrator';
 import { Options } from './options';
-import { draftOf } from './prompt';
+import { draftOf, type Prompt } from './prompt';
 import { Requests } from './requests';
 
 /** How a prompt's wait ends. `asked`: the run waits for the next prompt, which answers its question. */
@@ -118,7 +118,7 @@ export class EditorSession implements Link {
     await this.client.call('session/stop', { sessionId: this.sessionId }).catch(() => undefined);
   }
 
-  async #turn(draft: Required<Draft>, signal: AbortSignal): Promise<acp.StopReason> {
+  async #turn(draft: Prompt, signal: AbortSignal): Promise<acp.StopReason> {
     const { client, sessionId } = this;
     this.#narrator.beginTurn();
     this.#narrator.followState({ warnings: this.state.warnings });
@@ -140,7 +140,7 @@ export class EditorSession implements Link {
   }
 
   /** Returns whether the agent is at work on it. */
-  async #send(draft: Required<Draft>): Promise<boolean> {
+  async #send(draft: Prompt): Promise<boolean> {
     const { client, sessionId } = this;
     const questionId = this.#requests.awaited;
     if (questionId) {

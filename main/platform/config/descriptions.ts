@@ -7,9 +7,11 @@ export const DESCRIPTIONS: Record<string, string | undefined> = {
   maxTurns: 'Model requests in one turn. 0 sets no limit.',
   maxRetries: 'Further tries of a request that failed in passing.',
   agents: 'Other agents that can stand behind a session, by a name of your choice.',
-  'agents.*.kind': 'How Coppice talks to it. By default over the Agent Client Protocol.',
+  'agents.*.kind':
+    'How Coppice talks to it. By default over the Agent Client Protocol. A terminal one runs as it is.',
   'agents.*.command': 'Its program. claude, codex, gemini and opencode need none.',
   'agents.*.args': "The program's arguments.",
+  'agents.*.resumeArgs': 'In place of args, when a terminal agent is started again in its session.',
   'agents.*.env': 'Further variables. ${NAME} stands for a variable of your own.',
   providers: 'Servers of models, by a name of your choice.',
   'providers.*.api': 'The API that the server speaks.',

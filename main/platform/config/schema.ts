@@ -151,13 +151,14 @@ const worktree = section({
 export type WorktreeSettings = z.infer<typeof worktree>;
 
 /** How Coppice talks to an agent that is a program of someone else's. */
-const AGENT_KINDS = ['acp'] as const;
+const AGENT_KINDS = ['acp', 'terminal'] as const;
 export type AgentKind = (typeof AGENT_KINDS)[number];
 
 const agent = section({
   kind: z.enum(AGENT_KINDS),
   command,
   args: names,
+  resumeArgs: names,
   env: z.record(variableName, z.string()),
 });
 export type AgentSettings = z.infer<typeof agent>;

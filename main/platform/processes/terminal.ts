@@ -7,9 +7,11 @@ import type { Terminal as Screen } from '@xterm/headless';
 import type { IPty } from 'node-pty';
 import { addWidths, type AmbiguousWidth } from '../../../language/widths';
 import { Emitter, type Dispose } from '../../core/emitter';
+import { pause as wait } from '../../core/timing';
 import type { Environment } from '../config/home';
-import { interactiveShell } from './platform';
+import { interactiveShell, type Invocation } from './platform';
 import { linesOf, scrollbackOf } from './scrollback';
+import { newTree, type Tree } from './trees';
 
 export interface TerminalSize {
   columns: number;
@@ -19,10 +21,17 @@ export interface TerminalSize {
 /** What to run in place of an interactive shell. */
 export interface Job {
   command?: string;
+  /** In place of a command. All that it starts ends with it, and with Coppice. */
+  program?: Invocation;
   title?: string;
   variables?: Environment;
   /** What an earlier terminal has left, to stand above the first prompt. */
   scrollback?: string;
+}
+
+export interface Exit {
+  exitCode: number;
+  signal?: number;
 }
 
 export interface TerminalViewer {
@@ -60,28 +69,36 @@ export function missingLocale(environment: Environment, platform: NodeJS.Platfor
  */
 export class Terminal {
   readonly id = randomUUID();
-  readonly exited = new Emitter();
+  readonly exited = new Emitter<Exit>();
   readonly printed = new Emitter<string>();
   /** Someone has entered a line. */
   readonly entered = new Emitter();
   /** The mirror has changed. */
   readonly drawn = new Emitter();
+  /** Gets what a viewer types, in the program's place, and passes it on with `type`. */
+  gate: ((data: string) => void) | undefined;
   readonly #viewers = new Set<{ send: (data: string) => void; unread: number }>();
   #batch = '';
   #unparsed = 0;
   #paused = false;
   #alive = true;
+  #ending: Promise<void> | undefined;
 
   private constructor(
     readonly title: string,
     private readonly shell: IPty,
-    private readonly screen: Screen,
+    /** The mirror. */
+    readonly screen: Screen,
     private readonly serializer: SerializeAddon,
+    private readonly tree?: Tree,
   ) {
     shell.onData((data) => this.#collect(data));
-    shell.onExit(() => {
+    // Some programs give up if nothing tells them where the cursor is. A viewer answers for itself.
+    screen.onData((reply) => this.#viewers.size === 0 && this.#alive && shell.write(reply));
+    shell.onExit((exit) => {
       this.#alive = false;
-      this.exited.emit();
+      void this.end().then(() => tree?.exited());
+      this.exited.emit(exit);
     });
   }
 
@@ -111,14 +128,18 @@ export class Terminal {
       const text = job.scrollback + endOfScrollback(size, process.platform);
       await new Promise<void>((drawn) => screen.write(text, drawn));
     }
-    const { program, args } = interactiveShell(environment, process.platform);
+    const { program, args } = job.program ?? interactiveShell(environment, process.platform);
+    const tree =
+      job.program &&
+      newTree({ shell: process.platform === 'win32' ? undefined : '/bin/sh', environment });
     const env = {
       ...environment,
       ...missingLocale(environment, process.platform),
       ...job.variables,
+      ...tree?.mark,
       COLORTERM: 'truecolor',
       TERM_PROGRAM: 'Coppice',
-      COPPICE_INTERACTIVE: job.command ? '0' : '1',
+      COPPICE_INTERACTIVE: (job.command ?? job.program) ? '0' : '1',
     };
     const shell = pty.spawn(program, job.command ? [...args, '-c', job.command] : args, {
       ...dimensions,
@@ -126,7 +147,8 @@ export class Terminal {
       cwd,
       env,
     });
-    return new Terminal(job.title ?? basename(program, '.exe'), shell, screen, serializer);
+    tree?.started(shell.pid);
+    return new Terminal(job.title ?? basename(program, '.exe'), shell, screen, serializer, tree);
   }
 
   get size(): TerminalSize {
@@ -153,6 +175,12 @@ export class Terminal {
     return scrollbackOf(this.screen.buffer.normal, this.serializer);
   }
 
+  /** Resolves once the mirror has all that was printed so far. */
+  async settled(): Promise<void> {
+    await wait(2 * BATCH_MS);
+    await new Promise<void>((resolve) => this.screen.write('', resolve));
+  }
+
   attach(send: (data: string) => void): TerminalViewer {
     const viewer = { send, unread: 0 };
     this.#viewers.add(viewer);
@@ -170,6 +198,11 @@ export class Terminal {
   }
 
   write(data: string): void {
+    if (this.gate) this.gate(data);
+    else this.type(data);
+  }
+
+  type(data: string): void {
     if (!this.#alive) return;
     if (/[\r\n]/.test(data)) this.entered.emit();
     this.shell.write(data);
@@ -196,7 +229,13 @@ export class Terminal {
   close(): void {
     this.#viewers.clear();
     this.#regulate();
-    if (this.#alive) this.shell.kill();
+    void this.end();
+  }
+
+  /** Ends what runs in it, and keeps the screen. For a `program`, resolves when all of that is gone. */
+  end(): Promise<void> {
+    if (!this.tree && this.#alive) this.shell.kill();
+    return (this.#ending ??= this.tree?.end() ?? Promise.resolve());
   }
 
   #collect(data: string): void {
