@@ -66,7 +66,8 @@
     // A dialog's keys come here when the control that had the focus has gone.
     if (document.querySelector('dialog[open]')) return;
     const [action, number] = [actionFor(desk, event), agentNumberOf(event)];
-    if (event.key === 'Escape') desk.acting.stop();
+    // To a program in a terminal, a stop is the end. A stray Esc must not be that.
+    if (event.key === 'Escape' && !desk.acting.session?.state?.hosted?.program) desk.acting.stop();
     else if (number) {
       const listed = desk.listed[number - 1];
       listed?.app.open(listed.sessionId);

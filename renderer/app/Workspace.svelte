@@ -107,21 +107,31 @@
       </StandingBar>
     {/if}
   </TitleBar>{/if}
+{#snippet notices()}
+  {#if worktree}<WorktreeNotice
+      sessionId={session.id}
+      {folder}
+      {worktree}
+      onmanage={() => app.openDialog('worktrees', project)}
+    />{/if}
+  {#if isGone && summary}
+    <GoneNotice {folder} session={summary} onopen={(id) => app.open(id)} />
+  {/if}
+  <Proposals sessionId={session.id} />
+{/snippet}
 <PaneFrame {app} place={seat}>
   {#if session.problem}
     <Placeholder kind="error" title={t.conversation.cannotOpen} text={session.problem} />
+  {:else if session.state?.hosted?.program}
+    <LazyRowView
+      load={() => import('./ProgramPane.svelte')}
+      props={{ app, session, current: session.state, children: notices }}
+    >
+      {#snippet failed(error)}<Placeholder kind="error" title={messageOf(error)} />{/snippet}
+    </LazyRowView>
   {:else if session.state || session.rows.length > 0}
     <ConversationPane {app} {session} current={session.state} warnings={worktree?.warnings ?? []}>
-      {#if worktree}<WorktreeNotice
-          sessionId={session.id}
-          {folder}
-          {worktree}
-          onmanage={() => app.openDialog('worktrees', project)}
-        />{/if}
-      {#if isGone && summary}
-        <GoneNotice {folder} session={summary} onopen={(id) => app.open(id)} />
-      {/if}
-      <Proposals sessionId={session.id} />
+      {@render notices()}
     </ConversationPane>
   {:else}
     <Placeholder kind="loading" title={t.common.loading} />

@@ -194,7 +194,11 @@ export class App implements Services, Agents {
   ): Promise<void> {
     const sessionId = await this.navigator.newAgent(project, choices, cwd);
     this.#showConversation();
-    if (!firstMessage.trim()) return;
+    if (!firstMessage.trim()) {
+      if (choices.agent)
+        this.backend.call('terminalAgent/start', { sessionId }).catch(this.toasts.report);
+      return;
+    }
     this.navigator.unsent
       .sendFirst(sessionId, { projectId: project.id, cwd, choices, sent: firstMessage })
       .then((result) => (result.outcome === 'command' ? this.perform(result) : undefined))

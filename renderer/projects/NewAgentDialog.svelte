@@ -1,5 +1,5 @@
 <script lang="ts" module>
-  import { agentChoices, type StartChoices } from '../agents/choices';
+  import { agentChoices, TYPED_COMMAND, type StartChoices } from '../agents/choices';
   import { MODES } from '../composer/modes';
   import Select, { named } from '../ui/Select.svelte';
   import { Typed } from '../ui/typed.svelte';
@@ -107,14 +107,31 @@
       <label>
         <span>{t.agents.agent}</span>
         <Select
-          choices={agentChoices(form.agents)}
+          choices={[
+            ...agentChoices(form.agents),
+            {
+              value: TYPED_COMMAND,
+              label: t.terminalAgent.command,
+              description: t.terminalAgent.commandHint,
+            },
+          ]}
           placeholder={form.agent}
           bind:value={form.agent}
         />
       </label>
       <label>
-        <span>{words.model}</span>
-        {#if form.agent}
+        <span>{form.agent === TYPED_COMMAND ? t.terminalAgent.commandLabel : words.model}</span>
+        {#if form.agent === TYPED_COMMAND}
+          <input
+            class="field"
+            required
+            pattern=".*\S.*"
+            maxlength="3000"
+            spellcheck="false"
+            placeholder="aider --model sonnet"
+            bind:value={form.command.value}
+          />
+        {:else if form.agent}
           <Select disabled choices={[]} value="" placeholder={t.agents.ownModel} />
         {:else}
           <Select
@@ -124,14 +141,16 @@
           />
         {/if}
       </label>
-      <label title={form.mode && t.composer.modes[form.mode]}>
-        <span>{words.mode}</span>
-        <Select
-          class={['field', { problem: form.mode === 'auto' }]}
-          choices={MODES}
-          bind:value={form.mode}
-        />
-      </label>
+      {#if form.isInTerminal}<p class="unguarded">{t.terminalAgent.unguarded}</p>{:else}<label
+          title={form.mode && t.composer.modes[form.mode]}
+        >
+          <span>{words.mode}</span>
+          <Select
+            class={['field', { problem: form.mode === 'auto' }]}
+            choices={MODES}
+            bind:value={form.mode}
+          />
+        </label>{/if}
       <label>
         <span>{words.project}</span>
         <Select
@@ -216,6 +235,12 @@
   label {
     gap: 3px;
   }
+  .unguarded {
+    grid-column: 1 / -1;
+    color: var(--needs-you);
+    font-size: 12px;
+  }
+
   label span,
   footer p {
     color: var(--dim);

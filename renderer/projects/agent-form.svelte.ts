@@ -1,7 +1,8 @@
-import type { StartChoices } from '../agents/choices';
+import { TYPED_COMMAND, type StartChoices } from '../agents/choices';
 import type { Backend } from '../backend/backend.svelte';
 import type { ListedAgent, Mode, Project, RepositoryFacts } from '../backend/contract';
 import { messageOf } from '../ui/format';
+import { Typed } from '../ui/typed.svelte';
 import { SetUpForm } from '../worktrees/set-up-form.svelte';
 
 export type Origin = 'base' | 'fetched' | 'branch' | 'changes';
@@ -14,6 +15,7 @@ export class AgentForm {
   agents = $state.raw<ListedAgent[]>([]);
   /** Empty for Coppice's own. */
   agent = $state('');
+  readonly command = new Typed('newAgent.command', '');
   model = $state('');
   mode = $state<Mode>();
   place = $state<'worktree' | 'folder'>('worktree');
@@ -44,6 +46,8 @@ export class AgentForm {
     this.#loaded.then(() => this.#findModel()).catch(fail);
     this.#loadModels(sessionId).catch(fail);
     this.agent = inherited.agent ?? '';
+    if (this.agent.startsWith(TYPED_COMMAND))
+      [this.command.value, this.agent] = [this.agent.slice(TYPED_COMMAND.length), TYPED_COMMAND];
     backend.call('agent/list', { folder: project.folder }).then((all) => (this.agents = all), fail);
   }
 
@@ -69,7 +73,15 @@ export class AgentForm {
     return (this.origin === 'branch' && this.branch) || this.base || undefined;
   }
 
+  get isInTerminal(): boolean {
+    return (
+      this.agent === TYPED_COMMAND ||
+      this.agents.some(({ name, kind }) => name === this.agent && kind === 'terminal')
+    );
+  }
+
   get choices(): StartChoices {
+    if (this.agent === TYPED_COMMAND) return { agent: TYPED_COMMAND + this.command.value.trim() };
     if (this.agent) return { agent: this.agent, mode: this.mode };
     return { model: this.model || undefined, thinking: this.#thinking, mode: this.mode };
   }

@@ -74,6 +74,8 @@ export async function untilAtRest(agent: Session, unattended: boolean, signal: A
         // It may have been answered already.
         setImmediate(() => void agent.approvals.answer(answer, OWNER.name).catch(() => undefined));
       }
+      if (unattended && agent.hosting?.state.program?.isAsking)
+        setImmediate(() => void agent.stop());
       // Settling one calls this again, for the next.
       const [question] = unattended ? agent.agentQuestions.waiting : [];
       if (question) agent.agentQuestions.settle(question.id, 'unattended');

@@ -1,7 +1,6 @@
 // Any command-line agent, as it is, in a terminal that takes the conversation's place.
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes } from '../../engine/api/routes';
-import { refuseUnless } from '../../engine/session/agent';
 import type { Session, SessionPart } from '../../engine/session/session';
 import type { Terminals } from '../terminals';
 import type { TerminalAgent } from './agent';
@@ -10,11 +9,8 @@ import { terminalAgentCommands } from './contract';
 export function createTerminalAgents({ sessions }: EngineApi, terminals: Terminals) {
   const agents = new WeakMap<Session, TerminalAgent>();
   const commands = commandRoutes(terminalAgentCommands, {
-    async 'terminalAgent/start'({ sessionId }) {
-      const agent = agents.get(await sessions.get(sessionId));
-      refuseUnless(agent !== undefined);
-      await agent?.start();
-    },
+    'terminalAgent/start': async ({ sessionId }) =>
+      agents.get(await sessions.get(sessionId))?.start(),
     'terminalAgent/seen': async ({ sessionId }) =>
       agents.get(await sessions.get(sessionId))?.noteSeen(),
   });
