@@ -108,10 +108,7 @@
 
 <section aria-label={title}>
   <header class="pane-bar row">
-    <strong class="clip">{title}</strong>
-    <span class="unguarded row grow" title={words.unguarded}>
-      <ShieldOff size={13} /><span class="clip">{words.unguarded}</span>
-    </span>
+    <strong class="clip grow">{title}</strong>
     <button
       class="pill row"
       disabled={session.busy || !hasStarted}
@@ -127,6 +124,7 @@
       <button class="pill row" onclick={start}><Play size={12} />{words.startAgain}</button>
     {/if}
   </header>
+  <p class="unguarded row"><ShieldOff size={13} />{words.unguarded}</p>
 
   {#if terminalId}
     {#key terminalId}<TerminalView {terminalId} bind:wantsFocus />{/key}
@@ -184,20 +182,19 @@
   }
 
   strong {
-    flex: none;
-    max-width: 30%;
     font-weight: 600;
   }
 
   .unguarded {
-    gap: 5px;
-    min-width: 0;
+    flex: none;
+    gap: 6px;
+    padding: 6px 12px 0;
     color: var(--needs-you);
     font-size: 12px;
   }
 
   .pill,
-  header :global(svg) {
+  .unguarded :global(svg) {
     flex: none;
   }
 

@@ -37,6 +37,12 @@
   const { overview, project, inherited, start, onclose } = untrack(() => ({ ...props }));
   const { backend, shell, toasts } = useServices();
   const words = t.newAgent;
+  /** It stands before the listed agents, which may arrive while the list is open. */
+  const commandChoice = {
+    value: TYPED_COMMAND,
+    label: t.terminalAgent.command,
+    description: t.terminalAgent.commandHint,
+  };
   const formFor = (chosen: Project) => {
     const known = overview.sessionsOf(chosen.id).find(({ cwd }) => cwd === chosen.folder);
     return new AgentForm(backend, chosen, inherited, known?.id);
@@ -107,14 +113,7 @@
       <label>
         <span>{t.agents.agent}</span>
         <Select
-          choices={[
-            ...agentChoices(form.agents),
-            {
-              value: TYPED_COMMAND,
-              label: t.terminalAgent.command,
-              description: t.terminalAgent.commandHint,
-            },
-          ]}
+          choices={agentChoices(form.agents).toSpliced(1, 0, commandChoice)}
           placeholder={form.agent}
           bind:value={form.agent}
         />

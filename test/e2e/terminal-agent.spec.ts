@@ -8,7 +8,7 @@ test("a typed command takes the conversation's place, and its turn is undone", a
 }) => {
   const window = await open({ files: { 'a.txt': 'a\n' } });
   await window.composer.press('Alt+n');
-  await choose(page.getByLabel('Agent', { exact: true }), /A command/);
+  await choose(page.getByRole('combobox', { name: 'Agent', exact: true }), /A command/);
   await page
     .getByRole('textbox', { name: 'Command' })
     .fill(`node "${join(REPOSITORY, 'test/support/terminal-agent.mjs')}"`);
