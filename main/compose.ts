@@ -21,6 +21,7 @@ import { createLocalModels } from './features/local-models';
 import { createMemory } from './features/memory';
 import { createModels } from './features/models';
 import { createPluginStore } from './features/plugin-store';
+import { createPreview } from './features/preview';
 import { createProtection } from './features/protection';
 import { createQuestions } from './features/questions';
 import { createRace } from './features/race';
@@ -82,7 +83,8 @@ function addFeatures(host: FeatureHost): Guests {
   host.add(createSettings(engine));
   host.add(createImport(engine));
   host.add(createUpdates(engine));
-  host.add(createRemote(engine));
+  const { links } = host.add(createRemote(engine));
+  host.add(createPreview(engine, { jobs, terminals, links }));
   host.add(createApp(engine));
   return guests;
 }

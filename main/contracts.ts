@@ -17,6 +17,7 @@ export * from './features/local-models/contract';
 export * from './features/memory/contract';
 export * from './features/models/contract';
 export * from './features/plugin-store/contract';
+export * from './features/preview/contract';
 export * from './features/protection/contract';
 export * from './features/questions/contract';
 export * from './features/race/contract';

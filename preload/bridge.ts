@@ -21,6 +21,7 @@ const bridge: DesktopBridge<File> = {
     ipcRenderer.on(channel('coppice:open'), (_event, sessionId: string) => listener(sessionId));
   },
   setBadge: (count) => ipcRenderer.send(channel('coppice:badge'), count),
+  placePage: (placement) => ipcRenderer.invoke(channel('coppice:place-page'), placement),
   quit: () => ipcRenderer.send(channel('coppice:quit')),
 };
 

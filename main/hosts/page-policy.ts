@@ -8,6 +8,8 @@ export const PAGE_HEADERS = {
     "img-src 'self' data: blob:",
     "font-src 'self'",
     "connect-src 'self'",
+    // The preview, under a name of the loopback that is its workspace's own.
+    'frame-src http://*.localhost:* https://*.localhost:*',
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",

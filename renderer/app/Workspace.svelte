@@ -8,6 +8,7 @@
   import { fileLinksOf } from '../files/tabs.svelte';
   import { t } from '../locale';
   import { makeWayForChoice } from '../models/first-run.svelte';
+  import { revealBrowsing } from '../preview/reveal.svelte';
   import ConflictNote from '../review/ConflictNote.svelte';
   import Proposals from '../sharing/Proposals.svelte';
   import Watchers from '../sharing/Watchers.svelte';
@@ -86,6 +87,7 @@
 
   $effect.pre(() => (isGone && isActive ? layout.clear() : undefined));
   makeWayForChoice(session, layout);
+  revealBrowsing(session, app);
   void session.glimpse();
   $effect(() => session.follow());
   $effect(() => (isActive ? changes.follow() : undefined));

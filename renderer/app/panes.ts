@@ -1,5 +1,6 @@
 // The panes beside the conversation, in the order of their first tabs. The layout, the title bar,
 // the narrow window's tabs, the palette and the keys all follow from this table.
+import AppWindow from '@lucide/svelte/icons/app-window';
 import FileDiff from '@lucide/svelte/icons/file-diff';
 import FolderTree from '@lucide/svelte/icons/folder-tree';
 import SquareTerminal from '@lucide/svelte/icons/square-terminal';
@@ -55,6 +56,14 @@ export const PANES = [
     shortcut: { key: 'D', code: 'KeyD', shift: true },
     isAvailable: ({ backend }) => backend.may('changes'),
     startsOpen: true,
+  }),
+  pane({
+    id: 'preview',
+    title: t.panes.preview,
+    icon: AppWindow,
+    load: () => import('../preview/PreviewPane.svelte'),
+    props: ({ session, view, quote }) => ({ sessionId: session.id, view, quote }),
+    isAvailable: ({ backend }) => backend.may('preview'),
   }),
   pane({
     id: 'files',

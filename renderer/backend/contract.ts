@@ -30,6 +30,7 @@ export type LocalSurvey = Plain<Engine.LocalSurvey>;
 export type MemoryListing = Plain<Engine.MemoryListing>;
 export type ModelListing = Plain<Engine.ModelListing>;
 export type OverviewEvent = Plain<Engine.OverviewEvent>;
+export type PageState = Plain<Engine.PageState>;
 export type Proof = Plain<Engine.Proof>;
 export type Protection = Plain<Engine.Protection>;
 export type ProviderStatus = Plain<Engine.ProviderStatus>;

@@ -22,6 +22,7 @@ export interface Shell {
   pickFolder?: () => Promise<string | null>;
   pathOf?: (file: File) => string;
   onMenu?: (listener: (action: MenuAction) => void) => void;
+  placePage?: DesktopBridge['placePage'];
   quit?: () => void;
 }
 
@@ -44,6 +45,7 @@ export function desktopShell(bridge: DesktopBridge<File>): Shell {
     pickFolder: () => bridge.pickFolder(),
     pathOf: (file) => bridge.pathOf(file),
     onMenu: (listener) => bridge.onMenu(listener),
+    placePage: (placement) => bridge.placePage(placement),
     quit: () => bridge.quit(),
   };
 }

@@ -8,6 +8,7 @@
   import Dialog from '../ui/Dialog.svelte';
   import { messageOf } from '../ui/format';
   import { live } from '../ui/live.svelte';
+  import Segments from '../ui/Segments.svelte';
   import { useServices } from '../ui/services';
   import AttemptDiff from './AttemptDiff.svelte';
   import { lookOf, titleOf } from './races';
@@ -24,6 +25,7 @@
   const { backend } = useServices();
   const UNFOLDED_FILES = 5;
   const MOST_FILES = 200;
+  let shown = $state<keyof typeof t.race.views>('changes');
   let busy = $state(false);
   let problem = $state('');
 
@@ -46,7 +48,7 @@
     {#each race.attempts as attempt, index (attempt.name)}
       {const { name, model, sessionId, cost, flags } = $derived(attempt)}
       {const look = $derived(lookOf(attempt, agents.board.overview))}
-      <section aria-label={name}>
+      <section aria-label={name} class={shown}>
         <header>
           <h3 class="clip" title={name}>{index + 1}. {model}</h3>
           <p class="row">
@@ -71,13 +73,20 @@
             <button class="button" onclick={() => agents.open(sessionId)}>{t.race.open}</button>
           </p>
         </header>
-        {#each filesOf(sessionId) as file, position (file.path)}
-          <AttemptDiff {sessionId} {file} unfolded={position < UNFOLDED_FILES} />
-        {/each}
+        {#if shown === 'pages'}
+          {#await import('../preview/AttemptPage.svelte') then { default: AttemptPage }}
+            <AttemptPage {folder} {name} {sessionId} />
+          {/await}
+        {:else}
+          {#each filesOf(sessionId) as file, position (file.path)}
+            <AttemptDiff {sessionId} {file} unfolded={position < UNFOLDED_FILES} />
+          {/each}
+        {/if}
       </section>
     {/each}
   </div>
   <footer class="row">
+    <Segments label={t.race.compare} options={t.race.views} bind:value={shown} />
     <p class="problem grow" role="alert">{problem}</p>
     <button class="button" disabled={busy} onclick={() => decide()}>{t.race.archiveAll}</button>
   </footer>
@@ -97,6 +106,13 @@
     overflow-y: auto;
     border: 1px solid var(--line);
     border-radius: 8px;
+  }
+  .pages {
+    display: flex;
+    flex-direction: column;
+  }
+  .pages > header {
+    border-bottom: 1px solid var(--line);
   }
   header {
     display: grid;

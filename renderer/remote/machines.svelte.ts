@@ -68,7 +68,7 @@ export class Machines<App extends MachineApp = MachineApp> {
     const wanted = new AbortController();
     const backend = new Backend(relayTransport(this.local, id, wanted.signal), ONLY_HERE);
     const isConnected = () => this.find(id)?.status === 'connected';
-    const app = this.makeApp(backend, { id, name: address, isConnected });
+    const app = this.makeApp(backend, { id, name: address, local: this.local, isConnected });
     return { app, detach: () => wanted.abort() };
   }
 }

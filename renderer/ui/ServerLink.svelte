@@ -1,6 +1,7 @@
-<!-- The address of a server that an agent or a worktree runs. On another machine it is no link. -->
+<!-- The address of a server that an agent or a worktree runs. Another machine's is forwarded. -->
 <script lang="ts">
   import { t } from '../locale';
+  import { forwarded } from './forwarded';
   import { useServices } from './services';
 
   const { address }: { address: string } = $props();
@@ -8,8 +9,24 @@
   const { host } = $derived(new URL(address));
 </script>
 
-{#if machine || backend.guest}
-  <span class="mono dim clip" title={machine && t.machines.serverThere(machine.name)}>{host}</span>
+{#snippet text()}<span class="mono dim clip">{host}</span>{/snippet}
+
+{#if backend.guest}
+  {@render text()}
 {:else}
-  <a class="mono clip" href={address} target="_blank" rel="noreferrer">{host}</a>
+  {#await forwarded(address, machine)}
+    {@render text()}
+  {:then href}
+    <a
+      class="mono clip"
+      {href}
+      title={machine && t.machines.serverThere(machine.name)}
+      target="_blank"
+      rel="noreferrer"
+    >
+      {host}
+    </a>
+  {:catch}
+    {@render text()}
+  {/await}
 {/if}

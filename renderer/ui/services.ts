@@ -10,6 +10,8 @@ import type { Toasts } from './toasts.svelte';
 export interface OtherMachine {
   id: string;
   name: string;
+  /** The window's own engine, which holds the link. */
+  local: Backend;
   isConnected(): boolean;
 }
 

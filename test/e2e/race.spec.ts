@@ -1,3 +1,4 @@
+import { SERVE, SERVER } from '../features/preview/server';
 import { calls, says } from '../support/world';
 import { expect, test } from './window';
 
@@ -8,12 +9,17 @@ const column = (page, name) => page.getByRole('region', { name });
 
 test('a race is started, compared side by side, and decided', async ({ open, page }) => {
   const window = await open({
-    files: { answer: 'none\n' },
+    files: {
+      answer: 'none\n',
+      'serve.cjs': SERVER,
+      'index.html': '<iframe src="answer"></iframe>',
+    },
     models: ['wrong', 'right'],
     settings: {
       ...AUTO,
       worktree: {
         sandbox: false,
+        run: SERVE,
         check: 'until [ -e "$HOME/go" ]; do sleep 0.05; done; grep -q right answer',
       },
     },
@@ -43,6 +49,14 @@ test('a race is started, compared side by side, and decided', async ({ open, pag
 
   await window.button('Compare').click();
   await expect(page.getByRole('dialog').locator('.line.added')).toHaveText([/right/, /wrong/]);
+  await window.button('Running pages').click();
+  for (const [index, answer] of ['right', 'wrong'].entries()) {
+    const attempt = page.getByRole('dialog').getByRole('region').nth(index);
+    await attempt.getByRole('button', { name: 'Start the dev server' }).click();
+    await expect(
+      attempt.frameLocator('iframe').frameLocator('iframe').getByText(answer),
+    ).toBeVisible();
+  }
   await window.button('Land this, archive the rest').first().click();
   await expect(page.getByRole('dialog')).toHaveCount(0);
   await expect.poll(() => window.world.read('answer')).toBe('right\n');

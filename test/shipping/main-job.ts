@@ -25,11 +25,14 @@ export async function expectHeadlessJob(command) {
       // Only the shell parser finds the second command.
       calls('bash', { command: 'true && touch denied' }),
       calls('write', { path: 'menu.ini', content: 'é' }),
+      calls('browser', { action: 'open', url: 'shop.html' }),
       ...FIX,
     ],
     settings: { permissions: { mode: 'auto', deny: ['bash(touch *)'] }, sandbox: {} },
   });
   world.write('../.coppice/plugins/shout.ts', PLUGIN);
+  world.write('shop.html', '<button>Buy</button>');
+  world.environment.COPPICE_BROWSER = process.env.COPPICE_TEST_BROWSER;
   world.write('.editorconfig', '[*.ini]\ncharset = latin1\n');
   const attribute = [world.path('sum.js'), 'user.origin'];
   const xattr = process.platform === 'win32' ? undefined : await import('@napi-rs/xattr');
@@ -43,6 +46,7 @@ export async function expectHeadlessJob(command) {
       'Commit the current',
       'bash(touch *)',
       'menu.ini',
+      'button "Buy"',
       'a - b',
       'sum.js',
       '1 passed',

@@ -5,7 +5,7 @@ import { madeUpId, type AssistantMessage, type Content } from '../../core/messag
 import { runCall, runCalls, type CheckedCall, type PipelineServices } from '../../core/pipeline';
 import { wordsOf } from '../../core/text/phrase';
 import type { ToolResult } from '../../core/tools';
-import { factsOf, type CallFacts } from '../../engine/permissions/call-facts';
+import { factsOf, judgementOf, type CallFacts } from '../../engine/permissions/call-facts';
 import { notePlan } from '../../engine/permissions/plan';
 import { takingCalls } from '../../engine/session/aside-calls';
 import { replaceIfAsked } from '../../engine/session/history-replacement';
@@ -91,14 +91,15 @@ export class Turn {
       ...factsOf(tool, args, context.callId),
       preview: () => tool.preview?.(args, context),
     });
+    const judged = async (call: CheckedCall) => ({ ...facts(call), ...(await judgementOf(call)) });
     return {
       hooks: session.workspace.registry.hooks,
       context: run.context,
       tools: usableTools(session.workspace, session),
       toolContext: (callId) => toolContext(run, model, callId),
-      decide: (call) => run.decide(facts(call), model),
+      decide: async (call) => run.decide(await judged(call), model),
       async ask(call, verdict) {
-        const permit = await run.ask(facts(call), verdict);
+        const permit = await run.ask(await judged(call), verdict);
         if (!permit.allowed) return permit;
         const files = { ...call.context.files, mayRead: permit.mayRead };
         return { allowed: true, context: { ...call.context, files } };

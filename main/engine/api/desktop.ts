@@ -22,6 +22,15 @@ export interface AgentNotice {
   body: string;
 }
 
+/** Where a pane wants a previewed page. */
+export interface PagePlacement {
+  pageId: string;
+  /** Tells apart two panes that want the same page. */
+  holder: string;
+  /** In the window's CSS pixels. `null` takes the page away. */
+  bounds: [x: number, y: number, width: number, height: number] | null;
+}
+
 export interface DesktopBridge<DroppedFile = unknown> {
   send(message: ClientMessage): void;
   onMessage(listener: (message: EngineMessage) => void): void;
@@ -34,6 +43,8 @@ export interface DesktopBridge<DroppedFile = unknown> {
   /** A notification has been clicked. */
   onOpen(listener: (sessionId: string) => void): void;
   setBadge(count: number): void;
+  /** Gives a picture of a page that is taken away, as a `data:` address. */
+  placePage(placement: PagePlacement): Promise<string | null>;
   quit(): void;
 }
 
@@ -45,4 +56,5 @@ export type DesktopChannel =
   | 'coppice:notify'
   | 'coppice:open'
   | 'coppice:badge'
+  | 'coppice:place-page'
   | 'coppice:quit';

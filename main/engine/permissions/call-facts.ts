@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../core/json';
-import type { Tool, ToolKind } from '../../core/tools';
+import type { CheckedCall } from '../../core/pipeline';
+import type { Tool, ToolContext, ToolKind } from '../../core/tools';
 import type { View } from '../../core/views';
 import { isShellTool } from '../../platform/permissions/decide';
 
@@ -29,6 +30,17 @@ export function factsOf(tool: Tool, args: JsonObject, id = ''): CallFacts {
   const named = { summary: tool.summary?.(args), subject: tool.subject?.(args) };
   const paths = tool.paths?.(args);
   return { id, name, kind, args, ...named, paths, permissionsAs, usesSandbox: true };
+}
+
+export type Judgement = Partial<Pick<CallFacts, 'kind' | 'subject' | 'paths' | 'permissionsAs'>>;
+
+/** A feature's tool whose calls fall under different rules, by where they lead. */
+export interface VaryingTool<Args = JsonObject> extends Tool<Args> {
+  judgedAs(args: Args, context: ToolContext): Promise<Judgement>;
+}
+
+export async function judgementOf({ tool, args, context }: CheckedCall): Promise<Judgement> {
+  return (await (tool as Partial<VaryingTool>).judgedAs?.(args, context)) ?? {};
 }
 
 /** The facts of a command that the user has typed. */

@@ -9,6 +9,7 @@ import type { Choices, NoticeLevel, SessionHandle } from '../../core/session-han
 import { asWords, CoppiceError, type Words } from '../../core/text/phrase';
 import type { ProcessAccess } from '../../core/tools';
 import { createProcessAccess } from '../../platform/processes/access';
+import { COMMAND_MARK } from '../../platform/processes/marks';
 import { withoutKeys } from '../../platform/secrets/known-keys';
 import type { Checkpoints } from '../checkpoints/checkpoints';
 import { isGuest } from '../log/authors';
@@ -257,7 +258,7 @@ export class AgentSession implements RunHost {
       cwd,
       signal,
       leavesNothing: job !== undefined,
-      environment: withoutKeys(environment, configuration),
+      environment: { ...withoutKeys(environment, configuration), [COMMAND_MARK]: cwd },
       shellPath: configuration.settings.shell?.path,
       confine: sandbox.confining({
         signal,

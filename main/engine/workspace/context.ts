@@ -1,3 +1,4 @@
+import type { ConnectOverCDPTransport } from 'playwright-core';
 import type { Plugin } from '../../core/plugin';
 import { loadConfiguration } from '../../platform/config/configuration';
 import type { Environment, Home } from '../../platform/config/home';
@@ -11,10 +12,31 @@ export interface InstalledCommand {
   missingFromPath: string | null;
 }
 
+export interface PageSize {
+  width: number;
+  height: number;
+}
+
+/** A web page that the host draws in its window. */
+export interface HostedPage {
+  /** Speaks Chromium's debugging protocol, as a browser that has this page alone. Closing it ends the page. */
+  transport: ConnectOverCDPTransport;
+  /** `null` is the size of the place where it is shown. */
+  resize(size: PageSize | null): Promise<void>;
+}
+
+export interface PageHost {
+  /** The page keeps its cookies and storage under `id`, and connects only through that SOCKS proxy. */
+  open(id: string, proxyPort: number): Promise<HostedPage>;
+  /** Deletes its cookies and storage. */
+  forget(id: string): Promise<void>;
+}
+
 /** What only the program around the engine can do. */
 export interface Host {
   installCommand?: () => Promise<InstalledCommand>;
   installUpdate?: (releaseAddress: string) => Promise<void>;
+  pages?: PageHost;
 }
 
 /** What all workspaces of an engine share. */

@@ -6,9 +6,12 @@ import type { Workspace } from '../../engine/workspace/workspace';
 import type { Home } from '../../platform/config/home';
 import { isInside } from '../../platform/files/real-path';
 import { JobEndings } from './endings';
+import { readOutput } from './output';
 import type { Job, StopCause } from './records';
 import type { Running } from './run';
 import { JobStore } from './store';
+
+const OPENING_BYTES = 50_000;
 
 /** The jobs that one engine runs itself, and its way to all others. */
 export class Jobs {
@@ -37,6 +40,17 @@ export class Jobs {
       new JobEndings(session, this.storeOf(session.workspace.projectId));
     this.#endings.set(session, endings);
     return endings;
+  }
+
+  /** Those that run in a folder, oldest first, each with the start of its output. */
+  async runningIn(projectId: string, cwd: string) {
+    const store = this.storeOf(projectId);
+    const wanted = { from: 0, limit: OPENING_BYTES, take: 'first' } as const;
+    const running = (await store.list()).filter((job) => job.cwd === cwd && !job.end);
+    return running.map((job) => ({
+      ...job,
+      opening: async () => (await readOutput(store.outputFolder(job.id), wanted)).text,
+    }));
   }
 
   /** Starts a job that ends with this engine. */

@@ -36,6 +36,7 @@ const oneLine = (longest: number) =>
     .string()
     .max(longest)
     .regex(/^\P{Cc}*$/u, orSay(msg`must be one line`));
+const port = () => z.int().min(1).max(65_535);
 const relayed = { hostId: id, name: z.string().max(100), params: z.unknown() };
 
 export const remoteCommands = {
@@ -59,6 +60,16 @@ export const remoteCommands = {
   'remote/suggest': define<string[]>()('owner', {}),
   /** A command of the other engine. It runs once, and is answered, even if the link drops meanwhile. */
   'remote/call': define<unknown>()('owner', relayed),
+  /** The port of this machine's loopback that leads to that one of the other's. */
+  'remote/forward': define<number>()('owner', () => ({ hostId: id, port: port() })),
+  /** For the engine that forwards: a connection to a port of this machine's loopback. */
+  'tunnel/open': define<string>()('owner', () => ({ port: port() })),
+  'tunnel/read': define<string | null>()('owner', { tunnelId: id }),
+  'tunnel/write': define()('owner', () => ({
+    tunnelId: id,
+    data: z.nullable(z.string().max(4_000_000)),
+  })),
+  'tunnel/close': define()('owner', { tunnelId: id }),
 };
 
 export const remoteTopics = {

@@ -3,11 +3,24 @@ import { commandRoutes, topicRoutes } from '../../engine/api/routes';
 import { remoteCommands, remoteTopics } from './contract';
 import { RemoteMachines } from './machines';
 import { configuredHosts } from './ssh-config';
+import { Tunnels } from './tunnels';
 
-export function createRemote(engine: EngineApi): Feature {
+/** For features that work across the link to another machine. */
+export interface Links {
+  call(hostId: string, name: string, params: unknown): Promise<unknown>;
+  /** The port here that leads to `portThere`, which is asked for each connection. */
+  forward(hostId: string, name: string, portThere: () => Promise<number> | number): Promise<number>;
+}
+
+export function createRemote(engine: EngineApi): Feature & { links: Links } {
   const { home, environment } = engine;
   const machines = new RemoteMachines(home, environment);
 
+  const tunnels = new Tunnels();
+  const links: Links = {
+    call: (hostId, name, params) => machines.get(hostId).relay.call(name, params),
+    forward: (hostId, ...forward) => machines.get(hostId).forwards.open(...forward),
+  };
   const commands = commandRoutes(remoteCommands, {
     'remote/connect': async ({ address, command }) => ({
       hostId: await machines.connect(address.trim(), command?.trim()),
@@ -18,7 +31,12 @@ export function createRemote(engine: EngineApi): Feature {
     'remote/answer': ({ hostId, questionId, answer }) =>
       machines.get(hostId).answer(questionId, answer),
     'remote/suggest': () => configuredHosts(home, environment),
-    'remote/call': ({ hostId, name, params }) => machines.get(hostId).relay.call(name, params),
+    'remote/call': ({ hostId, name, params }) => links.call(hostId, name, params),
+    'remote/forward': ({ hostId, port }) => links.forward(hostId, String(port), () => port),
+    'tunnel/open': ({ port }) => tunnels.open(port),
+    'tunnel/read': ({ tunnelId }) => tunnels.read(tunnelId),
+    'tunnel/write': ({ tunnelId, data }) => tunnels.write(tunnelId, data),
+    'tunnel/close': ({ tunnelId }) => tunnels.close(tunnelId),
   });
 
   const topics = topicRoutes(remoteTopics, {
@@ -30,5 +48,9 @@ export function createRemote(engine: EngineApi): Feature {
     },
   });
 
-  return { name: 'remote', commands, topics, close: () => machines.close() };
+  function close() {
+    tunnels.closeAll();
+    return machines.close();
+  }
+  return { name: 'remote', commands, topics, links, close };
 }

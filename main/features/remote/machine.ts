@@ -5,6 +5,7 @@ import type { Environment, Home } from '../../platform/config/home';
 import type { Ask } from './askpass';
 import type { MachineView } from './contract';
 import { LinkFailure } from './failures';
+import { Forwards } from './forwards';
 import type { Target } from './invocation';
 import type { MachineList } from './machine-list';
 import { Relay } from './relay';
@@ -31,6 +32,7 @@ export function machineIdOf(address: string): string {
 export class RemoteMachine {
   view: MachineView;
   readonly relay: Relay;
+  readonly forwards: Forwards;
   #wanted: AbortController | undefined;
   #answer: ((text: string) => void) | undefined;
   #saving: Promise<unknown> = Promise.resolve();
@@ -41,6 +43,7 @@ export class RemoteMachine {
     private readonly context: MachineContext,
   ) {
     this.relay = new Relay(address);
+    this.forwards = new Forwards(this.relay);
     const blank = { version: null, problem: null, detail: null, question: null };
     const id = machineIdOf(address);
     this.view = { id, address, command, isRemembered, status: 'disconnected', ...blank };

@@ -69,12 +69,14 @@ export class RemoteMachines {
   async forget(id: string): Promise<void> {
     const machine = this.get(id);
     this.#machines.delete(id);
+    machine.forwards.close();
     await machine.close();
     await this.#context.list.remove(machine.view.address);
   }
 
   async close(): Promise<void> {
     await this.#loading?.catch(() => undefined);
+    for (const { forwards } of this.#machines.values()) forwards.close();
     await Promise.all([...this.#machines.values()].map((machine) => machine.close()));
   }
 }

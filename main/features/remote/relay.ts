@@ -54,6 +54,11 @@ export class Relay {
 
   call(name: string, params: unknown): Promise<unknown> {
     this.#requireChannel();
+    return this.callWhenLinked(name, params);
+  }
+
+  /** While the link is down, the command waits for it. */
+  callWhenLinked(name: string, params: unknown): Promise<unknown> {
     return new Promise((resolve, reject) => {
       const message: ClientMessage = { type: 'command', id: this.#nextId++, name, params };
       this.#calls.set(message.id, { message, resolve, reject });

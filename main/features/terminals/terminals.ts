@@ -136,6 +136,10 @@ export class Terminals {
     this.#changed.emit(found.cwd);
   }
 
+  runningIn(cwd: string): Terminal[] {
+    return this.#tabsIn(cwd).map(({ id }) => this.get(id));
+  }
+
   sharedIn(cwd: string): Terminal[] {
     return this.#tabsIn(cwd).flatMap(({ id, isShared }) => (isShared ? this.get(id) : []));
   }

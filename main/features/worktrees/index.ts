@@ -16,6 +16,7 @@ export type { ProjectWorktrees } from './project-worktrees';
 export { KEPT_MS } from './removal';
 export { perRepository, type Repositories, type Repository } from './repositories';
 export { keptOutput, runScript, type ScriptOptions, type ScriptResult } from './scripts';
+export { addressesIn } from './server-address';
 export { startPoint, tipOf } from './start-point';
 export { currentCommit, isContainedIn, statusOf, surelyPrepared, withoutPrepared } from './work';
 export { namingFor, scratchOf, Worktrees } from './worktrees';

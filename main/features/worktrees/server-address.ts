@@ -21,10 +21,8 @@ export class ServerAddress {
   ) {}
 
   addOutput(text: string): void {
-    for (const [address] of (this.#tail + text).matchAll(PRINTED)) {
-      if (this.#printed.size < MOST_PRINTED && URL.canParse(address))
-        this.#printed.add(address.replace(/0\.0\.0\.0|\[::\]/, 'localhost'));
-    }
+    for (const address of addressesIn(this.#tail + text))
+      if (this.#printed.size < MOST_PRINTED) this.#printed.add(address);
     this.#tail = (this.#tail + text).slice(-LONGEST_ADDRESS);
   }
 
@@ -55,6 +53,13 @@ export class ServerAddress {
     }
     return this.#ownPorts;
   }
+}
+
+/** The local web addresses that a program has printed. */
+export function addressesIn(output: string): string[] {
+  return [...output.matchAll(PRINTED)]
+    .map(([address]) => address.replace(/0\.0\.0\.0|\[::\]/, 'localhost'))
+    .filter((address) => URL.canParse(address));
 }
 
 export function portOf(address: string): number {

@@ -10,8 +10,7 @@ import { t } from '../speech';
 const MOST_SUGGESTIONS = 5;
 
 /** Electron has no menu of its own for the right button. */
-export function installContextMenu(window: BrowserWindow): void {
-  const { webContents } = window;
+export function installContextMenu(window: BrowserWindow, webContents = window.webContents): void {
   webContents.on('context-menu', (_event, params) => {
     const items = [...spellingItems(webContents, params), ...editItems(params)];
     if (items.length > 0) Menu.buildFromTemplate(items).popup({ window });

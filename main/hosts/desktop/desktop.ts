@@ -3,6 +3,7 @@ import { firstSpoken, type Language } from '../../../language/languages';
 import { Engine } from '../../compose';
 import type { DesktopChannel, MenuAction, OverviewEvent } from '../../contract';
 import { wordsOf } from '../../core/text/phrase';
+import type { PageHost } from '../../engine/workspace/context';
 import type { AgentSummary } from '../../features/board/contract';
 import { Home } from '../../platform/config/home';
 import { chosenLanguage } from '../../platform/config/language';
@@ -15,6 +16,7 @@ import { carryMessages } from './ipc';
 import { installMenu } from './menu';
 import { bringToFront } from './notifications';
 import { servePage } from './page';
+import type { PreviewViews } from './preview-views';
 import { QuitGuard } from './quit-guard';
 import { openStore, rememberProject, type DesktopStore } from './store';
 import { TrayIcon } from './tray';
@@ -71,12 +73,21 @@ export class Desktop {
     for (const signal of ['SIGTERM', 'SIGHUP'])
       process.removeAllListeners(signal).once(signal, () => quitGuard.quitUnasked());
     const installUpdate = updaterFor(quitGuard, given);
-    const host = { ...commonHost(environment), installUpdate };
+    let loading: Promise<PreviewViews> | undefined;
+    const views = () =>
+      (loading ??= import('./preview-views').then(
+        ({ PreviewViews }) => new PreviewViews(() => (desktop.#window ??= desktop.#openWindow())),
+      ));
+    const pages: PageHost = {
+      open: async (...page) => (await views()).open(...page),
+      forget: async (id) => (await views()).forget(id),
+    };
+    const host = { ...commonHost(environment), installUpdate, pages };
     const engine = await Engine.start({ environment, host });
-    const desktop = new Desktop(engine, openStore(new Home(environment).root), quitGuard);
+    const desktop: Desktop = new Desktop(engine, openStore(new Home(environment).root), quitGuard);
     await serveGuests(engine, 'desktop');
     servePage();
-    carryMessages(engine, desktop.store, () => desktop.#window);
+    carryMessages(engine, desktop.store, () => desktop.#window, views);
     await desktop.#followLanguage();
     await followTheme(engine.connectHost());
     await desktop.#followProjects();

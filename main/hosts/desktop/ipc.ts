@@ -11,9 +11,11 @@ import {
 import type { Engine } from '../../compose';
 import type { DesktopChannel } from '../../contract';
 import { Connection } from '../../engine/api/connection';
+import type { PagePlacement } from '../../engine/api/desktop';
 import { t } from '../speech';
 import { notify } from './notifications';
 import { isOwnPage } from './page';
+import type { PreviewViews } from './preview-views';
 import type { DesktopStore } from './store';
 
 const channel = (name: DesktopChannel) => name;
@@ -23,6 +25,7 @@ export function carryMessages(
   engine: Engine,
   store: DesktopStore,
   currentWindow: () => BrowserWindow | undefined,
+  views: () => Promise<PreviewViews>,
 ): void {
   const trustedWindow = ({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent) => {
     const window = currentWindow();
@@ -67,6 +70,10 @@ export function carryMessages(
     if (process.platform === 'win32') window.flashFrame(count !== 0);
     else app.setBadgeCount(count as number);
   });
+
+  ipcMain.handle(channel('coppice:place-page'), async (event, placement: PagePlacement) =>
+    trustedWindow(event) ? (await views()).place(placement) : null,
+  );
 
   ipcMain.on(channel('coppice:quit'), (event) => {
     if (trustedWindow(event)) app.quit();

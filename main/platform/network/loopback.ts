@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo, Server } from 'node:net';
+import type { AddressInfo, Server, Socket } from 'node:net';
 import type { Loopback } from '../../core/plugin-host';
 import { messageOf } from '../../core/text/phrase';
 
@@ -29,4 +29,13 @@ export async function listenOnLoopback(port: number): Promise<Loopback> {
 
 export function boundPort(server: Server): number {
   return (server.address() as AddressInfo).port;
+}
+
+/** Has each socket carry what the other gets, until one ends. */
+export function splice(one: Socket, other: Socket): void {
+  one.on('close', () => other.destroySoon()).pipe(other);
+  other
+    .on('error', () => one.destroy())
+    .on('close', () => one.destroySoon())
+    .pipe(one);
 }

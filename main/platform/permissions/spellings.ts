@@ -21,7 +21,7 @@ const OWN_TOOLS = [
     'goal',
   ],
   ...['load_skill', 'install_skill', 'team_create', 'team_add', 'team_task', 'team_send'],
-  ...['team_status', 'team_check', 'team_land', 'team_remove', 'ask_user'],
+  ...['team_status', 'team_check', 'team_land', 'team_remove', 'ask_user', 'browser'],
 ];
 
 const BY_OTHER_NAME = new Map([

@@ -20,6 +20,9 @@ export function variablesOf({ path, port }: { path: string; port: number }): Env
 /** For a program that must outlive any worktree, also the one that Coppice was started in. */
 export const UNMARKED = { COPPICE_WORKTREE: undefined, COPPICE_PORT: undefined };
 
+/** Names the folder whose command or job has started a process, and so whose servers it holds. */
+export const COMMAND_MARK = 'COPPICE_COMMAND_FOLDER';
+
 /** Ends those processes, whichever Coppice started them. */
 export function endProcessesOf(path: string): Promise<void> {
   return endMarked(`COPPICE_WORKTREE=${path}`);

@@ -34,6 +34,7 @@ export const app: Translation = {
   panes: {
     conversation: '对话',
     changes: '更改',
+    preview: '预览',
     files: '文件',
     terminal: '终端',
     toggle: (pane) => `显示或隐藏${pane}`,

@@ -40,6 +40,7 @@ export const conversation: Translation = {
   tools: {
     verbs: {
       web_fetch: '获取',
+      browser: '浏览器',
       web_search: '搜索网页',
       todo_write: '清单',
       goal: '目标',

@@ -18,6 +18,7 @@ export const race: Translation = {
     compare: '比较',
     open: '打开',
     choose: '合入此项，归档其余',
+    views: { changes: '更改', pages: '运行中的页面' },
     archiveAll: '全部归档',
     notStarted: '未能开始',
     flags: { changed_nothing: '没有更改', touched_tests: '改动了测试' },

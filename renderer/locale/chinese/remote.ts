@@ -41,6 +41,6 @@ export const remote: Translation = {
     sending: '正在发送',
     waitsForLink: '等待连接',
     noEditor: '该文件在另一台机器上。请用编辑器自带的远程功能打开。',
-    serverThere: (machine) => `位于 ${machine}。要在这里打开，请用 ssh -L 转发端口。`,
+    serverThere: (machine) => `位于 ${machine}。端口已转发到本机。`,
   },
 };

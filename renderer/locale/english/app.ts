@@ -33,6 +33,7 @@ export const app = {
   panes: {
     conversation: 'Conversation',
     changes: 'Changes',
+    preview: 'Preview',
     files: 'Files',
     terminal: 'Terminal',
     toggle: (pane: string) => `Show or hide: ${pane}`,

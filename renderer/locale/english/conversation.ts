@@ -39,6 +39,7 @@ export const conversation = {
   tools: {
     verbs: {
       web_fetch: 'Fetch',
+      browser: 'Browser',
       web_search: 'Search the web',
       todo_write: 'Checklist',
       goal: 'Goal',

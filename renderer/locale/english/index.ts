@@ -15,6 +15,7 @@ import { localModels } from './local-models';
 import { memory } from './memory';
 import { models } from './models';
 import { pluginStore } from './plugin-store';
+import { preview } from './preview';
 import { projects } from './projects';
 import { protection } from './protection';
 import { race } from './race';
@@ -48,6 +49,7 @@ export const english = {
   ...memory,
   ...models,
   ...pluginStore,
+  ...preview,
   ...projects,
   ...protection,
   ...race,

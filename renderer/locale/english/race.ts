@@ -19,6 +19,7 @@ export const race = {
     compare: 'Compare',
     open: 'Open',
     choose: 'Land this, archive the rest',
+    views: { changes: 'Changes', pages: 'Running pages' },
     archiveAll: 'Archive all',
     notStarted: 'Did not start',
     flags: { changed_nothing: 'changed nothing', touched_tests: 'touched the tests' },

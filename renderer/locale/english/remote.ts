@@ -40,7 +40,6 @@ export const remote = {
     sending: 'Sending',
     waitsForLink: 'Waits for the link',
     noEditor: 'That file is on another machine. Open it with your editor’s own remote feature.',
-    serverThere: (machine: string) =>
-      `On ${machine}. To open it here, forward the port with ssh -L.`,
+    serverThere: (machine: string) => `On ${machine}. Its port is forwarded to this computer.`,
   },
 };

@@ -36,6 +36,7 @@ export const app: Translation = {
   panes: {
     conversation: '会話',
     changes: '変更',
+    preview: 'プレビュー',
     files: 'ファイル',
     terminal: 'ターミナル',
     toggle: (pane) => `${pane}の表示を切り替え`,

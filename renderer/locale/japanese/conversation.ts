@@ -41,6 +41,7 @@ export const conversation: Translation = {
   tools: {
     verbs: {
       web_fetch: '取得',
+      browser: 'ブラウザー',
       web_search: 'Web 検索',
       todo_write: 'チェックリスト',
       goal: '目標',

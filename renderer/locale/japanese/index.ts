@@ -23,6 +23,7 @@ import { localModels } from './local-models';
 import { memory } from './memory';
 import { models } from './models';
 import { pluginStore } from './plugin-store';
+import { preview } from './preview';
 import { projects } from './projects';
 import { protection } from './protection';
 import { race } from './race';
@@ -56,6 +57,7 @@ export const japanese: Translation = {
   ...memory,
   ...models,
   ...pluginStore,
+  ...preview,
   ...projects,
   ...protection,
   ...race,

@@ -19,6 +19,7 @@ export const race: Translation = {
     compare: '比較',
     open: '開く',
     choose: 'これを取り込み、残りをアーカイブ',
+    views: { changes: '変更', pages: '実行中のページ' },
     archiveAll: 'すべてアーカイブ',
     notStarted: '開始されませんでした',
     flags: { changed_nothing: '変更なし', touched_tests: 'テストを変更' },

@@ -44,6 +44,6 @@ export const remote: Translation = {
     waitsForLink: '接続待ち',
     noEditor: 'そのファイルは別のマシンにあります。エディターのリモート機能で開いてください。',
     serverThere: (machine) =>
-      `${machine} 上にあります。ここで開くには ssh -L でポートを転送してください。`,
+      `${machine} 上にあります。ポートはこのコンピューターに転送されています。`,
   },
 };

@@ -1,5 +1,8 @@
 // A real ssh and a real sshd, between an engine in this process and the built command line.
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Home } from '../../../main/platform/config/home';
@@ -48,6 +51,28 @@ async function openWindow(world) {
 }
 
 describe.runIf(HAS_SSHD)('over SSH', () => {
+  test('a forwarded port carries every byte, both ways, through a dropped link', async () => {
+    const { here, ssh } = await twoMachines();
+    const echo = createServer({ allowHalfOpen: true }, (socket) => socket.pipe(socket));
+    await once(echo.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void echo.close());
+    const window = await openWindow(here);
+    await window.connect();
+    await window.reaches('connected');
+    const forward = () => window.order('remote/forward', { port: echo.address().port });
+    const port = await forward();
+    expect(await forward()).toBe(port);
+
+    const sent = randomBytes(3_000_000);
+    const socket = connect({ host: '127.0.0.1', port, allowHalfOpen: true }).end(sent);
+    const pieces = [];
+    for await (const piece of socket) if (pieces.push(piece) === 1) ssh.cut();
+    expect(Buffer.concat(pieces).equals(sent)).toBe(true);
+
+    await window.order('remote/forget');
+    await expect(once(connect(port, '127.0.0.1'), 'connect')).rejects.toThrow('ECONNREFUSED');
+  });
+
   test('one Coppice is started, outlives its links, and runs each command once', async () => {
     const { here, there, ssh } = await twoMachines({ script: [says('One.'), says('Two.')] });
     const home = new Home(there.environment);

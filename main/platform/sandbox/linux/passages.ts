@@ -6,7 +6,7 @@ import { connect, createServer, type Server, type Socket } from 'node:net';
 import pLimit from 'p-limit';
 import { msg, PhrasedError } from '../../../core/text/phrase';
 import { codeOf } from '../../files/entries';
-import { boundPort } from '../../network/loopback';
+import { boundPort, splice } from '../../network/loopback';
 import type { SandboxFolder } from '../sandbox-folder';
 import type { Namespaces } from './namespaces';
 
@@ -78,7 +78,7 @@ export async function wayIn(
   { host, port }: { host: string; port: number },
 ): Promise<Passage & { outerPort: number }> {
   const path = socketIn(folder);
-  const accept = (socket: Socket) => join(socket, connect({ path, allowHalfOpen: true }));
+  const accept = (socket: Socket) => splice(socket, connect({ path, allowHalfOpen: true }));
   const neighbours = Array.from({ length: NEIGHBOURS_TRIED }, (_, step) => port + step);
   for (const wanted of [...neighbours.filter((each) => each < 65_536), 0, 0, 0]) {
     const servers = await onLoopback(wanted, accept);
@@ -92,7 +92,7 @@ export async function wayIn(
 
 function toLocalPort(port: number): (socket: Socket) => void {
   return (socket) =>
-    join(socket, connect({ host: 'localhost', port, allowHalfOpen: true, noDelay: true }));
+    splice(socket, connect({ host: 'localhost', port, allowHalfOpen: true, noDelay: true }));
 }
 
 /** On both addresses, since `localhost` would otherwise lead some clients to another's server. */
@@ -134,14 +134,6 @@ function serving(accept: (socket: Socket) => void): Server {
   );
   // Running out of descriptors must not end Coppice.
   return server.on('error', () => undefined);
-}
-
-function join(one: Socket, other: Socket): void {
-  one.on('close', () => other.destroySoon()).pipe(other);
-  other
-    .on('error', () => one.destroy())
-    .on('close', () => one.destroySoon())
-    .pipe(one);
 }
 
 const socketIn = (folder: SandboxFolder) => folder.privateFile(randomBytes(3).toString('hex'));

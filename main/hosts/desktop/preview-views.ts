@@ -1,0 +1,174 @@
+// The previewed pages, each a view of its own that is laid over the window where its pane is.
+import { WebContentsView, type BrowserWindow, type Rectangle, type Session } from 'electron';
+import type { JsonObject } from '../../core/json';
+import { untilAborted } from '../../core/timing';
+import type { PagePlacement } from '../../engine/api/desktop';
+import type { HostedPage, PageHost, PageSize } from '../../engine/workspace/context';
+import { installContextMenu } from './context-menu';
+import { PageDebugger } from './page-debugger';
+import { confine, forgetSession, sessionFor } from './preview-session';
+
+const USUAL_SIZE = { width: 1280, height: 800 };
+const PICTURE_MS = 500;
+
+class View implements HostedPage {
+  readonly transport: PageDebugger;
+  readonly #view: WebContentsView;
+  #place: Rectangle | undefined;
+  #lastSize: PageSize = USUAL_SIZE;
+  #size: PageSize | null = null;
+  #scale = 1;
+
+  constructor(
+    private readonly window: BrowserWindow,
+    session: Session,
+    onEnd: () => void,
+  ) {
+    this.#view = new WebContentsView({
+      webPreferences: {
+        session,
+        sandbox: true,
+        contextIsolation: true,
+        // An agent uses it out of sight, and must not take the keyboard from the user.
+        backgroundThrottling: false,
+        focusOnNavigation: false,
+      },
+    });
+    this.#view.setBackgroundColor('#ffffff');
+    const contents = this.#view.webContents;
+    const end = () => void (contents.isDestroyed() || contents.close());
+    confine(contents);
+    installContextMenu(window, contents);
+    contents.on(
+      'before-input-event',
+      (_event, { key }) => key === 'F6' && window.webContents.focus(),
+    );
+    contents.once('destroyed', () => {
+      window.off('closed', end);
+      if (!window.isDestroyed()) window.contentView.removeChildView(this.#view);
+      onEnd();
+    });
+    window.once('closed', end).contentView.addChildView(this.#view);
+    this.transport = new PageDebugger(contents, (...command) => this.#pass(...command), end);
+  }
+
+  async load(): Promise<void> {
+    await this.#view.webContents.loadURL('about:blank');
+    await this.#arrange();
+  }
+
+  resize(size: PageSize | null): Promise<void> {
+    this.#size = size;
+    return this.#arrange();
+  }
+
+  place(place: Rectangle | undefined): Promise<void> {
+    this.#place = place;
+    if (place) this.#lastSize = place;
+    else if (this.#view.webContents.isFocused()) this.window.webContents.focus();
+    return this.#arrange();
+  }
+
+  async picture(): Promise<string> {
+    const taking = this.#view.webContents.capturePage();
+    const image = await untilAborted(taking, AbortSignal.timeout(PICTURE_MS));
+    return `data:image/jpeg;base64,${image.toJPEG(90).toString('base64')}`;
+  }
+
+  /** A hidden view draws nothing, so one that is out of sight stands beside the window. */
+  async #arrange(): Promise<void> {
+    const size = this.#size;
+    const { width, height } = this.#place ?? size ?? this.#lastSize;
+    this.#view.setBounds(this.#place ?? { x: -width, y: 0, width, height });
+    const scale = (this.#scale = size ? width / size.width : 1);
+    const metrics = {
+      ...size,
+      scale,
+      deviceScaleFactor: 0,
+      mobile: false,
+      dontSetVisibleSize: true,
+    };
+    const { debugger: protocol } = this.#view.webContents;
+    await (size
+      ? protocol.sendCommand('Emulation.setDeviceMetricsOverride', metrics)
+      : protocol.sendCommand('Emulation.clearDeviceMetricsOverride'));
+  }
+
+  async #pass(method: string, params: JsonObject = {}): Promise<unknown> {
+    const contents = this.#view.webContents;
+    if (!method.startsWith('Input.')) return contents.debugger.sendCommand(method, params);
+    // The mouse is in the view's pixels, and the page may be drawn smaller than it is.
+    const { x, y } = params;
+    const scaled = typeof x === 'number' &&
+      typeof y === 'number' && { x: x * this.#scale, y: y * this.#scale };
+    const own = this.window.webContents;
+    const hadKeyboard = own.isFocused();
+    const sent = contents.debugger.sendCommand(method, { ...params, ...scaled });
+    return sent.finally(() => hadKeyboard && !own.isDestroyed() && !own.isFocused() && own.focus());
+  }
+}
+
+export class PreviewViews implements PageHost {
+  readonly #views = new Map<string, View>();
+  /** By holder. Where two want one page, the later has it. */
+  readonly #placements = new Map<string, { pageId: string; bounds: Rectangle }>();
+  readonly #followed = new WeakSet<BrowserWindow>();
+
+  constructor(private readonly window: () => BrowserWindow) {}
+
+  async open(id: string, proxyPort: number): Promise<HostedPage> {
+    const session = await sessionFor(id, proxyPort);
+    const view: View = new View(this.window(), session, () => {
+      if (this.#views.get(id) === view) this.#views.delete(id);
+    });
+    await view.load();
+    this.#views.set(id, view);
+    await this.#show(id);
+    return view;
+  }
+
+  forget(id: string): Promise<void> {
+    return forgetSession(id);
+  }
+
+  /** Returns a picture of a page that is taken away, to stand in its place. */
+  async place({ pageId, holder, bounds }: PagePlacement): Promise<string | null> {
+    const window = this.window();
+    this.#forgetOnReload(window);
+    const zoom = window.webContents.getZoomFactor();
+    const isShown = this.#placements.has(holder);
+    if (bounds) {
+      const [x, y, width, height] = bounds.map((length) =>
+        Math.round(length * zoom),
+      ) as typeof bounds;
+      this.#placements.set(holder, { pageId, bounds: { x, y, width, height } });
+    } else this.#placements.delete(holder);
+    const picture =
+      isShown &&
+      !bounds &&
+      (await this.#views
+        .get(pageId)
+        ?.picture()
+        .catch(() => null));
+    await this.#show(pageId);
+    return picture || null;
+  }
+
+  async #show(id: string): Promise<void> {
+    const wanted = [...this.#placements.values()].findLast(({ pageId }) => pageId === id);
+    await this.#views
+      .get(id)
+      ?.place(wanted?.bounds)
+      .catch(() => undefined);
+  }
+
+  #forgetOnReload(window: BrowserWindow): void {
+    if (this.#followed.has(window)) return;
+    this.#followed.add(window);
+    const forget = () => {
+      this.#placements.clear();
+      for (const id of this.#views.keys()) void this.#show(id);
+    };
+    window.webContents.on('did-navigate', forget).on('destroyed', forget);
+  }
+}
