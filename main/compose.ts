@@ -67,9 +67,11 @@ function addFeatures(host: FeatureHost): Guests {
   host.add(createReview(engine, repositories));
   host.add(createSubagents(engine, repositories));
   host.add(createTeams(engine, { repositories, checksOf, queueOf }));
-  const { racesOf } = host.add(createRace(engine, { repositories, checksOf, queueOf }));
   const { loadKind } = host.add(createTerminalAgents(engine, terminals));
-  host.add(createAgents(engine, loadKind));
+  const { refuseUnready } = host.add(createAgents(engine, repositories, loadKind));
+  const { racesOf } = host.add(
+    createRace(engine, { repositories, checksOf, queueOf, refuseUnready }),
+  );
   host.add(createQuestions(engine));
   host.add(createImages(engine));
   host.add(createFiles(engine, guests));

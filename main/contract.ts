@@ -36,6 +36,6 @@ export type { Plain } from './core/text/phrase';
 export type * from './engine/api/desktop';
 
 export type * from './engine/api/wire';
-export type { AgentOption, HostedState } from './engine/session/hosting';
+export type { AgentOption, HostedState, Obstacle } from './engine/session/hosting';
 export type * from './engine/session/transcript';
 export type * from './contracts';

@@ -1,11 +1,12 @@
 // Which agents there are, and how each is started.
-import { join } from 'node:path';
-import { CoppiceError, msg } from '../core/text/phrase';
+import { basename, dirname, join, parse } from 'node:path';
+import { CoppiceError, msg, type Words } from '../core/text/phrase';
 import { noAgent } from '../engine/session/agent';
 import type { Obstacle } from '../engine/session/hosting';
 import type { Configuration } from '../platform/config/configuration';
 import type { Environment, Home } from '../platform/config/home';
 import type { AgentKind, AgentSettings } from '../platform/config/schema';
+import { asShellWord } from '../platform/processes/command-line';
 import { findProgram, isProgram, programCandidates } from '../platform/processes/find-program';
 import { interactiveShell } from '../platform/processes/platform';
 import { withoutKeys } from '../platform/secrets/known-keys';
@@ -23,6 +24,8 @@ export interface AgentEntry {
 export interface AgentLaunch {
   program: string;
   args: string[];
+  /** The user's install, which `program` may be only the adapter of. */
+  own?: string;
   /** All that it gets. */
   environment: Environment;
 }
@@ -108,12 +111,14 @@ export async function launchOf(
   const { name, title, settings } = entry;
   const known: KnownAgent | undefined = entry.family && KNOWN_AGENTS[entry.family];
   const environment = environmentOf(entry, configuration, inherited);
-  const missing = (text: Obstacle['text']) => new Hindrance({ type: 'missing', text });
+  const missing = (text: Words, command?: string) =>
+    new Hindrance({ type: 'missing', text, command });
   const args = settings.args ?? [];
   if (settings.command !== undefined) {
     const command = configuration.home.expand(settings.command);
     const program = /[\\/]/.test(command) ? command : await findInstalled(command, environment);
-    if (program) return { program, args, environment };
+    if (program)
+      return { program, own: known && !known.adapter ? program : undefined, args, environment };
     throw missing(msg`The program "${command}" of the agent ${name} is not on the PATH.`);
   }
   if (!known) throw missing(msg`The agent ${name} has no "command" in the settings.`);
@@ -123,14 +128,55 @@ export async function launchOf(
     (adapter && environment[adapter.variable]) || (await findInstalled(known.program, environment));
   const onPath = adapter && (await findInstalled(adapter.program, environment));
   if (adapter && own) environment[adapter.variable] = own;
-  if (onPath) return { program: onPath, args, environment };
-  if (!own) throw missing(msg`${title} is not installed. This installs it: ${known.install}`);
-  if (!adapter) return { program: own, args: [...(known.args ?? []), ...args], environment };
+  if (onPath) return { program: onPath, own, args, environment };
+  if (!own)
+    throw missing(
+      msg`${title} is not installed. This installs it: ${known.install}`,
+      known.install,
+    );
+  if (!adapter) return { program: own, own, args: [...(known.args ?? []), ...args], environment };
   const programs = join(adapterFolder(configuration.home, adapter), 'node_modules', '.bin');
   const fetched = await findInstalled(adapter.program, { PATH: programs });
-  if (fetched) return { program: fetched, args, environment };
+  if (fetched) return { program: fetched, own, args, environment };
   const text = msg`${title} needs the adapter ${adapter.package}. Fetch it in the window, or run "coppice agents fetch ${name}".`;
-  throw new Hindrance({ type: 'adapter', text });
+  throw new Hindrance({ type: 'adapter', text, adapter: adapter.package });
+}
+
+/** Coppice only names the command. `offered` are the arguments that the agent itself gives for it. */
+export function signInObstacle(
+  { title, family, settings }: AgentEntry,
+  launch: AgentLaunch,
+  offered?: string[],
+): Obstacle {
+  const { own, program, args, environment } = launch;
+  const words =
+    own && family
+      ? [own, ...KNOWN_AGENTS[family].signIn]
+      : Array.isArray(offered) && [program, ...args, ...offered];
+  if (!words)
+    return {
+      type: 'sign_in',
+      text: msg`${title} is not signed in. Sign in with its own command in a terminal, and try again.`,
+    };
+  // These say which account is meant.
+  const homes = Object.keys(settings.env ?? {}).filter((name) => /_(DIR|HOME)$/.test(name));
+  const [first = '', ...rest] = words.map(String);
+  const isOnPath = programCandidates(parse(first).name, environment, process.platform).some(
+    (path) => dirname(path) === dirname(first),
+  );
+  const command = [
+    ...(process.platform === 'win32'
+      ? []
+      : homes.map((name) => `${name}=${asShellWord(environment[name] ?? '')}`)),
+    ...[isOnPath ? basename(first) : first, ...rest].map(asShellWord),
+  ]
+    .join(' ')
+    .replace(/\p{C}/gu, '');
+  return {
+    type: 'sign_in',
+    command,
+    text: msg`${title} is not signed in. Run this in a terminal, and try again: ${command}`,
+  };
 }
 
 /** An agent gets its own keys as the user's shell would give them, and none that Coppice keeps. */

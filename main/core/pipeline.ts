@@ -30,7 +30,9 @@ export interface CheckedCall {
 }
 
 /** `context` takes the place of the call's own. */
-export type Answer = { allowed: true; context?: ToolContext } | { allowed: false; message: string };
+export type Answer =
+  | { allowed: true; context?: ToolContext }
+  | { allowed: false; message: string; hasFeedback?: boolean };
 
 /** Asks the user about a call that had been allowed. Throws what the model should hear of a no. */
 export type Confirm = (reason: Words) => Promise<unknown>;

@@ -27,3 +27,7 @@ export function agentChoices(agents: ListedAgent[]) {
     })),
   ];
 }
+
+export function isPresent({ obstacle }: ListedAgent): boolean {
+  return obstacle?.type !== 'missing';
+}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import { untrack, type Snippet } from 'svelte';
+  import HostedNotice from '../agents/HostedNotice.svelte';
   import type { CommandResult, SessionState, View } from '../backend/contract';
   import ChecklistPanel from '../checklist/ChecklistPanel.svelte';
   import Composer from '../composer/Composer.svelte';
@@ -65,6 +66,10 @@
     if (composer) untrack(() => app.session === session && composer?.focus());
   });
 
+  function onagent(agent: string) {
+    if (current) app.goOnWith(current, agent).catch(app.toasts.report);
+  }
+
   function onsend() {
     answer = undefined;
     transcript?.toEnd();
@@ -85,7 +90,7 @@
 {#if started}
   <Transcript bind:this={transcript} {session} {current} onanswer={() => composer?.focus()} />
 {:else if current}
-  <Opening {current} projectName={project?.name ?? ''} />
+  <Opening {current} {onagent} projectName={project?.name ?? ''} />
 {/if}
 
 {#if openSubagent}<SubagentDialog subagent={openSubagent} {session} />{/if}
@@ -113,6 +118,13 @@
       <Notice level="warning" text={current.modelProblem}>
         <button class="button" onclick={() => app.openSettings()}>{t.conversation.setUp}</button>
       </Notice>
+    {/if}
+    {#if current.hosted}
+      <HostedNotice
+        sessionId={session.id}
+        hosted={current.hosted}
+        project={app.navigator.project?.name ?? ''}
+      />
     {/if}
     {#if answer}
       <aside>
@@ -145,6 +157,7 @@
       onapproval={() => (questionCard ? questionCard.focus() : transcript?.focusApproval())}
       {current}
       {onsend}
+      {onagent}
       {oncommand}
     />
   {:else}

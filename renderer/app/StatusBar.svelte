@@ -61,7 +61,7 @@
       <span class="coordinator" title={t.teams.coordinatorHint}>{t.teams.coordinator}</span>
     {/if}
     {#each current.statusItems as item, index (index)}<span class="clip">{item}</span>{/each}
-    <ProtectionStatus {protection} onopen={onprotection} />
+    <ProtectionStatus {protection} isHosted={current.hosted !== null} onopen={onprotection} />
     <ServerCount sessionId={id} onclick={onservers} />
     <button class="clip minor" title={t.statusBar.copyId} onclick={() => copy(id)}>
       {t.statusBar.session(id.slice(0, 8))}

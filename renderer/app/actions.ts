@@ -144,13 +144,14 @@ const ACTIONS = [
   action({
     id: 'rewind',
     title: t.restore.rewindLast,
-    isAvailable: (app) => app.session?.busy === false && lastMessageOf(app) !== undefined,
+    isAvailable: (app) =>
+      app.session?.busy === false && !app.session.state?.hosted && lastMessageOf(app) !== undefined,
     run: (app) => app.previewRestore({ type: 'rewind', entryId: lastMessageOf(app) ?? '' }),
   }),
   action({
     id: 'fork',
     title: t.restore.forkAll,
-    isAvailable: ({ navigator }) => navigator.shown?.hasStarted ?? false,
+    isAvailable: ({ navigator: { shown } }) => shown?.hasStarted === true && !shown.agent,
     run: (app) => app.fork().catch(app.toasts.report),
   }),
   action({ id: 'reset_layout', title: t.keys.reset_layout, run: ({ layout }) => layout.reset() }),

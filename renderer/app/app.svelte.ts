@@ -7,6 +7,7 @@ import type {
   RestoreResult,
   RestoreTarget,
   Screen,
+  SessionState,
 } from '../backend/contract';
 import type { Shell } from '../backend/shell';
 import type { Attention } from '../board/attention.svelte';
@@ -203,6 +204,18 @@ export class App implements Services, Agents {
       .sendFirst(sessionId, { projectId: project.id, cwd, choices, sent: firstMessage })
       .then((result) => (result.outcome === 'command' ? this.perform(result) : undefined))
       .catch(this.toasts.report);
+  }
+
+  /** A session keeps its agent, so another takes a new one: with the draft, or with a summary. */
+  async goOnWith({ id, projectId, cwd, mode }: SessionState, agent: string): Promise<void> {
+    const project = this.navigator.overview.project(projectId);
+    if (this.navigator.overview.session(id)?.hasStarted) {
+      this.open(id);
+      return this.openDialog('handOver', agent);
+    }
+    if (!project) return;
+    const next = await this.navigator.newAgent(project, { agent: agent || undefined, mode }, cwd);
+    this.draftOf(next).restore([this.draftOf(id).take()]);
   }
 
   /** The agent on screen, or its model and effort, and never its mode. */

@@ -150,6 +150,19 @@ export const DIALOGS = [
     subjectAtHand: ({ session }) => session?.id,
   }),
   dialog({
+    id: 'handOver',
+    title: t.agents.handOver,
+    load: () => import('../agents/HandOverDialog.svelte'),
+    props({ app }, first: string | undefined) {
+      const [session, project] = [app.session?.state, app.navigator.project];
+      if (!session || !project) return undefined;
+      const start = (choices: StartChoices, text: string) =>
+        app.startAgent(project, session.cwd, choices, text);
+      return { session, first, start };
+    },
+    isAvailable: ({ navigator }) => navigator.shown?.hasStarted ?? false,
+  }),
+  dialog({
     id: 'race',
     title: t.board.race,
     load: () => import('../race/RaceDialog.svelte'),

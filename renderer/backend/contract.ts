@@ -29,6 +29,7 @@ export type LocalActivity = Plain<Engine.LocalActivity>;
 export type LocalSurvey = Plain<Engine.LocalSurvey>;
 export type MemoryListing = Plain<Engine.MemoryListing>;
 export type ModelListing = Plain<Engine.ModelListing>;
+export type Obstacle = Plain<Engine.Obstacle>;
 export type OverviewEvent = Plain<Engine.OverviewEvent>;
 export type PageState = Plain<Engine.PageState>;
 export type Proof = Plain<Engine.Proof>;

@@ -69,7 +69,11 @@
     {#if agents.attention.isUnseen(id)}<span class="unseen"></span>{/if}
     <Watchers sessionId={id} />
   </header>
-  <p class="row"><span class="mono dim clip grow">{place}</span><MachineLabel /></p>
+  <p class="row">
+    <span class="mono dim clip grow">{place}</span>{#if session.agent}<span class="dim clip">
+        {session.agent}
+      </span>{/if}<MachineLabel />
+  </p>
 
   {#if approval}
     {#key approval.id}<CardApproval sessionId={id} {approval} onopen={open} />{/key}

@@ -1,5 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
+  import { isPresent } from '../agents/choices';
+  import HostedPills from '../agents/HostedPills.svelte';
   import type { Choices, Mode, SessionState, ThinkingLevel } from '../backend/contract';
   import { modelOptions, prefetchModels } from '../models/model-options';
   import { t } from '../locale';
@@ -7,17 +9,32 @@
   import { useServices } from '../ui/services';
   import { MODES } from './modes';
 
-  const { current, choose }: { current: SessionState; choose: (choices: Choices) => void } =
-    $props();
+  interface Props {
+    current: SessionState;
+    choose: (choices: Choices) => void;
+    /** Another agent has been picked. Coppice's own has the empty name. */
+    onagent: (agent: string) => void;
+  }
+
+  const { current, choose, onagent }: Props = $props();
   const services = useServices();
   const { backend, toasts } = services;
   const LEVELS: ThinkingLevel[] = ['off', 'low', 'medium', 'high', 'xhigh', 'max'];
-  // Neither is the name of a model, which has a slash.
-  const [REFRESH, MANAGE] = ['refresh', 'manage'];
+  // None is the name of a model, which has a slash after its provider.
+  const [REFRESH, MANAGE, AGENT] = ['refresh', 'manage', '/agent/'];
 
   async function listModels() {
+    const [listing, agents] = await Promise.all([
+      backend.call('model/list', { sessionId: current.id }),
+      backend.call('agent/list', { folder: current.cwd }),
+    ]);
     return [
-      ...modelOptions(await backend.call('model/list', { sessionId: current.id })),
+      ...modelOptions(listing),
+      ...agents.filter(isPresent).map(({ name, title }) => ({
+        value: AGENT + name,
+        label: title,
+        description: t.agents.another,
+      })),
       { value: REFRESH, label: t.endpoints.refresh },
       { value: MANAGE, label: t.composer.manageModels },
     ];
@@ -32,26 +49,31 @@
   function pickModel(model: string) {
     if (model === REFRESH) refresh().catch(toasts.report);
     else if (model === MANAGE) services.openSettings();
+    else if (model.startsWith(AGENT)) onagent(model.slice(AGENT.length));
     else choose({ model });
   }
 
   onMount(() => prefetchModels(backend, current.id));
 </script>
 
-<Picker
-  label={t.composer.model}
-  shown={current.model ?? t.composer.noModel}
-  value={current.model}
-  load={listModels}
-  onpick={pickModel}
-/>
-<Picker
-  label={t.composer.effort}
-  shown={t.composer.effortIs(current.thinking)}
-  value={current.thinking}
-  load={() => LEVELS.map((value) => ({ value }))}
-  onpick={(level) => choose({ thinking: level as ThinkingLevel })}
-/>
+{#if current.hosted}
+  <HostedPills sessionId={current.id} cwd={current.cwd} hosted={current.hosted} {onagent} />
+{:else}
+  <Picker
+    label={t.composer.model}
+    shown={current.model ?? t.composer.noModel}
+    value={current.model}
+    load={listModels}
+    onpick={pickModel}
+  />
+  <Picker
+    label={t.composer.effort}
+    shown={t.composer.effortIs(current.thinking)}
+    value={current.thinking}
+    load={() => LEVELS.map((value) => ({ value }))}
+    onpick={(level) => choose({ thinking: level as ThinkingLevel })}
+  />
+{/if}
 <Picker
   label={t.composer.mode}
   shown={current.mode}

@@ -28,13 +28,15 @@
     onsend: () => void;
     oncommand: (result: CommandResult) => void;
     onstop: () => void;
+    onagent: (agent: string) => void;
     /** Tab was pressed while an approval or a question waits. */
     onapproval: () => void;
     /** Page Up or Page Down was pressed, and the field has nothing to scroll. */
     onpage: (step: 1 | -1) => void;
   }
 
-  const { current, draft, onsend, oncommand, onstop, onapproval, onpage }: Props = $props();
+  const { current, draft, onsend, oncommand, onstop, onagent, onapproval, onpage }: Props =
+    $props();
   const { backend, machine, toasts } = useServices();
   // `agent` and `auto` are left out, so that no slip of a key turns them on.
   const NEXT_MODE: Record<Mode, Mode> = {
@@ -61,7 +63,7 @@
   const placeholder = $derived.by(() => {
     if (question) return t.composer.questionWaits;
     if (asking) return t.composer.approvalWaits;
-    if (busy) return t.composer.steer;
+    if (busy) return current.hosted ? t.agents.queues : t.composer.steer;
     return current.mode === 'plan' ? t.composer.planning : t.composer.placeholder;
   });
 
@@ -70,7 +72,7 @@
   });
 
   // A message that was refused for want of a model can be sent once there is one.
-  const hasModel = $derived(!current.modelProblem);
+  const hasModel = $derived(!current.modelProblem && !current.hosted?.obstacle);
   $effect(() => {
     if (hasModel) problem = '';
   });
@@ -162,7 +164,10 @@
 
 <Queue {current} onedit={edit} />
 {#if machine}<Held texts={draft.held} {machine} />{/if}
-{#if problem}<p class="problem" role="alert">{problem}</p>{/if}
+<!-- The notice above says it already, with the remedy. -->
+{#if problem && problem !== current.hosted?.obstacle?.text}<p class="problem" role="alert">
+    {problem}
+  </p>{/if}
 <div class={['composer', { auto: current.mode === 'auto' }]} oninput={() => (problem = '')}>
   <Attachments {draft} />
   <MessageField
@@ -175,7 +180,7 @@
     {onkey}
   />
   <footer class="row">
-    <div class="pills row grow"><ChoicePills {current} {choose} /></div>
+    <div class="pills row grow"><ChoicePills {current} {choose} {onagent} /></div>
     <input
       bind:this={chooser}
       type="file"
@@ -184,14 +189,14 @@
       hidden
       onchange={attachChosen}
     />
-    <button
-      class="icon-button"
-      aria-label={t.composer.attach}
-      title={t.composer.attach}
-      onclick={() => chooser.click()}
-    >
-      <ImagePlus size={15} />
-    </button>
+    {#if current.hosted?.takesImages ?? true}<button
+        class="icon-button"
+        aria-label={t.composer.attach}
+        title={t.composer.attach}
+        onclick={() => chooser.click()}
+      >
+        <ImagePlus size={15} />
+      </button>{/if}
     {#if busy}
       <button class="button" onclick={onstop}>
         {t.composer.stop}<kbd aria-hidden="true">Esc</kbd>

@@ -39,6 +39,7 @@
     <UserMessage row={item} sessionId={session.id}>
       {#if mayRestore && !session.parentId}<MessageActions
           rowId={item.id}
+          branches={!session.state?.hosted}
           text={item.text}
           busy={session.busy}
         />{/if}
@@ -109,7 +110,13 @@
     <TurnEnd row={item} {session} />
   {/if}
   {#if mayRestore && item.kind === 'text' && !item.id.startsWith('live:') && !session.parentId}
-    <MessageActions rowId={item.id} text={item.text} busy={session.busy} floats />
+    <MessageActions
+      rowId={item.id}
+      branches={!session.state?.hosted}
+      text={item.text}
+      busy={session.busy}
+      floats
+    />
   {/if}
 </div>
 

@@ -3,6 +3,7 @@
   import KeyRound from '@lucide/svelte/icons/key-round';
   import Laptop from '@lucide/svelte/icons/laptop';
   import Server from '@lucide/svelte/icons/server';
+  import FoundAgents from '../agents/FoundAgents.svelte';
   import type { ProviderStatus, SessionState } from '../backend/contract';
   import { t } from '../locale';
   import AddEndpoint from '../models/AddEndpoint.svelte';
@@ -10,7 +11,13 @@
   import Placeholder from '../ui/Placeholder.svelte';
   import { useServices } from '../ui/services';
 
-  const { current, projectName }: { current: SessionState; projectName: string } = $props();
+  interface Props {
+    current: SessionState;
+    projectName: string;
+    onagent: (agent: string) => void;
+  }
+
+  const { current, projectName, onagent }: Props = $props();
   const services = useServices();
   const openWizard = () => services.openScreen('setup');
   // A model that is named but cannot be used mostly lacks its key.
@@ -46,6 +53,7 @@
           <span class="dim">{t.endpoints.meaning}</span>
         </button>
       </div>
+      <FoundAgents cwd={current.cwd} {onagent} />
       {#if way === 'key'}
         <ModelSetup session={current} keysOnly />
       {:else if way === 'endpoint'}
@@ -54,7 +62,10 @@
     </div>
   </div>
 {:else}
-  <Placeholder title={t.conversation.emptyTitle(projectName)} text={t.conversation.emptyText}>
+  <Placeholder
+    title={t.conversation.emptyTitle(projectName)}
+    text={current.hosted ? t.agents.unconfined : t.conversation.emptyText}
+  >
     {#if current.model?.startsWith('ollama/')}
       <button class="pill" onclick={openWizard}>{t.firstRun.check}</button>
     {/if}

@@ -7,7 +7,7 @@ export function makeWayForChoice(session: Session, layout: { clear(): () => void
   const foundLastTime = new Stored('hasModel', false);
   const hasModel = $derived.by(() => {
     if (session.state?.modelProblem) return false;
-    return session.state?.model ? true : undefined;
+    return (session.state?.model ?? session.state?.hosted) ? true : undefined;
   });
   const hasStarted = $derived(session.items.length > 0 || session.busy);
   const isChoosing = $derived(!hasStarted && !(hasModel ?? foundLastTime.value));

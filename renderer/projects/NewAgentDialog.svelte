@@ -1,5 +1,7 @@
 <script lang="ts" module>
-  import { agentChoices, TYPED_COMMAND, type StartChoices } from '../agents/choices';
+  import AgentNotes from '../agents/AgentNotes.svelte';
+  import AgentSelect from '../agents/AgentSelect.svelte';
+  import { TYPED_COMMAND, type StartChoices } from '../agents/choices';
   import { MODES } from '../composer/modes';
   import Select, { named } from '../ui/Select.svelte';
   import { Typed } from '../ui/typed.svelte';
@@ -66,13 +68,14 @@
     return () => (isOpen = false);
   });
 
-  const lacksBranch = $derived(
-    form.place === 'worktree' && form.origin === 'branch' && !form.branch,
+  const isIncomplete = $derived(
+    (form.place === 'worktree' && form.origin === 'branch' && !form.branch) ||
+      form.agents.hindered(form.agent).length > 0,
   );
 
   async function submit(event: SubmitEvent) {
     event.preventDefault();
-    if (isStarting || lacksBranch) return;
+    if (isStarting || isIncomplete) return;
     const text = firstMessage.value;
     [isStarting, form.problem] = [true, ''];
     shell.askToNotify?.();
@@ -112,11 +115,7 @@
     <fieldset disabled={isStarting}>
       <label>
         <span>{t.agents.agent}</span>
-        <Select
-          choices={agentChoices(form.agents).toSpliced(1, 0, commandChoice)}
-          placeholder={form.agent}
-          bind:value={form.agent}
-        />
+        <AgentSelect agents={form.agents} more={[commandChoice]} bind:value={form.agent} />
       </label>
       <label>
         <span>{form.agent === TYPED_COMMAND ? t.terminalAgent.commandLabel : words.model}</span>
@@ -131,7 +130,12 @@
             bind:value={form.command.value}
           />
         {:else if form.agent}
-          <Select disabled choices={[]} value="" placeholder={t.agents.ownModel} />
+          <input
+            class="field"
+            spellcheck="false"
+            placeholder={t.agents.ownModel}
+            bind:value={form.agentModel}
+          />
         {:else}
           <Select
             choices={named(models)}
@@ -202,10 +206,11 @@
         {#if form.facts}<SetUpChoices form={form.setUp} branch={form.startingBranch} />{/if}
       {/if}
     </fieldset>
+    <AgentNotes agents={form.agents} chosen={[form.agent]} />
     {#if form.problem}<p class="problem" role="alert">{form.problem}</p>{/if}
     <footer class="row">
       <p class="dim grow">{note}</p>
-      <button class="button primary" disabled={isStarting || lacksBranch}>
+      <button class="button primary" disabled={isStarting || isIncomplete}>
         {isStarting ? words.starting : words.start}
       </button>
     </footer>

@@ -51,7 +51,7 @@
     <StatusIcon status={standing.state} />
     <span class={['clip', { unseen: attention.isUnseen(session.id) }]}>{title}</span>
     <span class={['detail row', { waiting: standing.column === 'needs_you' }]}>
-      <span class="clip grow">{detail}</span>
+      <span class="clip grow">{session.agent ? `${session.agent} · ` : ''}{detail}</span>
       {#if lines}<Counts added={lines.added} removed={lines.removed} />{/if}
     </span>
   </button>

@@ -1,6 +1,7 @@
+import { AgentList } from '../agents/agent-list.svelte';
 import { TYPED_COMMAND, type StartChoices } from '../agents/choices';
 import type { Backend } from '../backend/backend.svelte';
-import type { ListedAgent, Mode, Project, RepositoryFacts } from '../backend/contract';
+import type { Mode, Project, RepositoryFacts } from '../backend/contract';
 import { messageOf } from '../ui/format';
 import { Typed } from '../ui/typed.svelte';
 import { SetUpForm } from '../worktrees/set-up-form.svelte';
@@ -12,10 +13,12 @@ export class AgentForm {
   /** `undefined` until the engine has answered. */
   facts = $state.raw<RepositoryFacts>();
   models = $state.raw<string[]>([]);
-  agents = $state.raw<ListedAgent[]>([]);
+  readonly agents: AgentList;
   /** Empty for Coppice's own. */
   agent = $state('');
   readonly command = new Typed('newAgent.command', '');
+  /** Another agent's model, by that agent's name for it. */
+  agentModel = $state('');
   model = $state('');
   mode = $state<Mode>();
   place = $state<'worktree' | 'folder'>('worktree');
@@ -48,7 +51,7 @@ export class AgentForm {
     this.agent = inherited.agent ?? '';
     if (this.agent.startsWith(TYPED_COMMAND))
       [this.command.value, this.agent] = [this.agent.slice(TYPED_COMMAND.length), TYPED_COMMAND];
-    backend.call('agent/list', { folder: project.folder }).then((all) => (this.agents = all), fail);
+    this.agents = new AgentList(backend, project.folder);
   }
 
   get origins(): Origin[] {
@@ -76,13 +79,14 @@ export class AgentForm {
   get isInTerminal(): boolean {
     return (
       this.agent === TYPED_COMMAND ||
-      this.agents.some(({ name, kind }) => name === this.agent && kind === 'terminal')
+      this.agents.all.some(({ name, kind }) => name === this.agent && kind === 'terminal')
     );
   }
 
   get choices(): StartChoices {
     if (this.agent === TYPED_COMMAND) return { agent: TYPED_COMMAND + this.command.value.trim() };
-    if (this.agent) return { agent: this.agent, mode: this.mode };
+    if (this.agent)
+      return { agent: this.agent, model: this.agentModel.trim() || undefined, mode: this.mode };
     return { model: this.model || undefined, thinking: this.#thinking, mode: this.mode };
   }
 

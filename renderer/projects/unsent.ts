@@ -52,10 +52,10 @@ export class Unsent {
   }
 
   follow(session: SessionSummary): void {
-    const { id, projectId, cwd, hasStarted } = session;
+    const { id, projectId, cwd, hasStarted, agent } = session;
     const known = this.#sessions.value[id];
     if (hasStarted) return known && this.#set(id, undefined);
-    if (!known) return this.#set(id, { projectId, cwd });
+    if (!known) return this.#set(id, { projectId, cwd, ...(agent && { choices: { agent } }) });
     if (!isBusy(session) && !this.#inFlight.has(id)) this.#backToDraft(id);
   }
 

@@ -8,10 +8,12 @@
 
   interface Props {
     protection: ProtectionView;
+    /** The sandbox does not hold the agent on screen, whatever its state. */
+    isHosted: boolean;
     onopen: (dialog: 'trust' | 'sandbox') => void;
   }
 
-  const { protection, onopen }: Props = $props();
+  const { protection, isHosted, onopen }: Props = $props();
 </script>
 
 {#if protection.current}
@@ -26,7 +28,11 @@
       {trusted ? t.trust.trusted : t.trust.notTrusted}
     </button>
   {/if}
-  {#if sandbox.state !== 'checking'}
+  {#if isHosted}
+    <span class="row attention" title={t.agents.unconfined}>
+      <ShieldOff size={13} />{t.agents.noSandbox}
+    </span>
+  {:else if sandbox.state !== 'checking'}
     <button
       class={['row', { attention: sandbox.state === 'unavailable' }]}
       onclick={() => onopen('sandbox')}
@@ -38,7 +44,8 @@
 {/if}
 
 <style>
-  button {
+  button,
+  span {
     flex: none;
     gap: 5px;
   }

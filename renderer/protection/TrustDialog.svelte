@@ -9,12 +9,14 @@
 
   interface Props {
     project: string;
+    /** The other agent that the items are for, if they are not for Coppice. */
+    agent?: string;
     trust: Protection['trust'];
     answer: (fingerprint: string, trust: boolean) => Promise<void>;
     onclose: () => void;
   }
 
-  const { project, trust, answer, onclose }: Props = $props();
+  const { project, agent, trust, answer, onclose }: Props = $props();
   const sections = $derived.by(() => {
     const ranked = trust.items.map((item) => ({ item, kind: describe(item).kind }));
     const ofKind = (wanted: string) =>
@@ -58,7 +60,12 @@
       </section>
     {/each}
     <p class="dim">
-      {trust.state === 'vouched' ? t.trust.vouched : trusted ? t.trust.asksAgain : t.trust.meaning}
+      {#if agent}{t.agents.trustMeaning(agent)}{:else}
+        {trust.state === 'vouched'
+          ? t.trust.vouched
+          : trusted
+            ? t.trust.asksAgain
+            : t.trust.meaning}{/if}
     </p>
     {#if trust.state !== 'vouched'}
       <footer class="row">

@@ -63,11 +63,22 @@ export function describe(item: TrustItem) {
     kind: KINDS.find((kind) => effects.some((each) => each.kind === kind)) ?? 'other',
     /** The words leave parts of the value out, such as a server's headers. */
     isSummary:
-      known.length > 0 && /^(hooks$|mcpServers\.|providers\.)/.test(item.name) && !!item.value,
+      !item.agent &&
+      known.length > 0 &&
+      /^(hooks$|mcpServers\.|providers\.)/.test(item.name) &&
+      !!item.value,
   };
 }
 
-function knownEffects({ name, value }: TrustItem): Effect[] {
+function knownEffects({ name, value, agent }: TrustItem): Effect[] {
+  if (agent)
+    return [
+      {
+        kind: 'runs',
+        words: t.agents.wouldUse(agent, withVisibleCharacters(name)),
+        subject: shown(value),
+      },
+    ];
   const own = withVisibleCharacters(name.slice(name.indexOf('.') + 1));
   if (value === undefined)
     return [{ kind: 'runs', words: t.trust.plugin(withVisibleCharacters(name)) }];

@@ -1,6 +1,9 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import { onMount, untrack } from 'svelte';
+  import { AgentList } from '../agents/agent-list.svelte';
+  import AgentNotes from '../agents/AgentNotes.svelte';
+  import AgentSelect from '../agents/AgentSelect.svelte';
   import type { Mode, Project, RepositoryFacts } from '../backend/contract';
   import { MODES } from '../composer/modes';
   import { t } from '../locale';
@@ -17,7 +20,10 @@
   const prompt = new Typed(`race:${folder}`, '');
   let facts = $state.raw<RepositoryFacts>();
   let available = $state.raw<string[]>([]);
-  let models = $state(['', '']);
+  const agents = new AgentList(backend, folder);
+  /** Coppice's own agent has the empty name, and is the only one to take the model. */
+  let entrants = $state(['', ''].map((model) => ({ agent: '', model })));
+  const chosen = $derived(entrants.map(({ agent }) => agent));
   let mode = $state<Mode | ''>('');
   let base = $state('');
   let busy = $state(false);
@@ -36,9 +42,9 @@
     const [first = '', second = first] = [
       ...new Set([...usable.flatMap((each) => each.slice(0, 1)), ...available]),
     ];
-    [facts, models, base, problem] = [
+    [facts, entrants, base, problem] = [
       found,
-      [first, second],
+      [first, second].map((model, index) => ({ agent: entrants[index]?.agent ?? '', model })),
       found.checkedOut ?? found.branches[0] ?? '',
       found.problem ?? '',
     ];
@@ -51,7 +57,8 @@
       await backend.call('race/start', {
         folder,
         prompt: prompt.value,
-        models,
+        models: entrants.flatMap(({ agent, model }) => (agent ? [] : model)),
+        agents: chosen.filter(Boolean),
         mode: mode || undefined,
         base,
       });
@@ -81,24 +88,28 @@
     <datalist id="race-models">
       {#each available as model (model)}<option value={model}></option>{/each}
     </datalist>
-    {#each models.keys() as index (index)}
+    {#each entrants as entrant, index (entrant)}
       <div class="row">
-        <label class="row grow">
-          <span>{t.race.attempt(index + 1)}</span>
+        <label for="race-model-{index}"><span>{t.race.attempt(index + 1)}</span></label>
+        <div class={['agent', { grow: entrant.agent }]}>
+          <AgentSelect {agents} label={t.agents.ofAttempt(index + 1)} bind:value={entrant.agent} />
+        </div>
+        {#if !entrant.agent}
           <input
+            id="race-model-{index}"
             class="field grow"
             list="race-models"
             required
             spellcheck="false"
-            bind:value={models[index]}
+            bind:value={entrant.model}
           />
-        </label>
+        {/if}
         <button
           type="button"
           class="icon-button"
           aria-label={t.race.dropAttempt(index + 1)}
-          disabled={models.length <= 2}
-          onclick={() => models.splice(index, 1)}
+          disabled={entrants.length <= 2}
+          onclick={() => entrants.splice(index, 1)}
         >
           <X size={14} />
         </button>
@@ -119,17 +130,23 @@
       <span>{t.race.base}</span>
       <Select class="field grow" choices={named(facts?.branches ?? [])} bind:value={base} />
     </label>
+    <AgentNotes {agents} {chosen} />
     {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
     <footer class="row">
       <button
         type="button"
         class="button"
-        disabled={models.length >= MOST_ATTEMPTS}
-        onclick={() => models.push(models.at(-1) ?? '')}
+        disabled={entrants.length >= MOST_ATTEMPTS}
+        onclick={() => entrants.push({ agent: '', model: '', ...entrants.at(-1) })}
       >
         {t.race.addAttempt}
       </button>
-      <button class="button primary" disabled={busy || !base}>{t.race.start}</button>
+      <button
+        class="button primary"
+        disabled={busy || !base || agents.hindered(...chosen).length > 0}
+      >
+        {t.race.start}
+      </button>
     </footer>
   </form>
 </Dialog>
@@ -144,7 +161,13 @@
     resize: vertical;
   }
   label span {
-    flex: 0 0 90px;
+    display: block;
+    flex: none;
+    width: 90px;
+  }
+  .agent {
+    display: grid;
+    min-width: 120px;
   }
   footer {
     justify-content: space-between;

@@ -7,25 +7,27 @@
     rowId: string;
     text: string;
     busy: boolean;
+    /** Another agent cannot go on from an earlier message. */
+    branches: boolean;
     /** Shown over the corner of its row, while the pointer or the focus is on that. */
     floats?: boolean;
   }
 
-  const { rowId, text, busy, floats = false }: Props = $props();
+  const { rowId, text, busy, branches, floats = false }: Props = $props();
   const travel = useTimeTravel();
   const entryId = $derived(entryOf(rowId));
 </script>
 
 <div class={['actions row dim', { floats }]}>
-  <button
-    disabled={busy}
-    title={busy ? t.restore.stopFirst : undefined}
-    onclick={() => travel.restore({ type: 'rewind', entryId })}
-  >
-    {t.restore.rewindHere}
-  </button>
-  <button onclick={() => travel.fork(entryId)}>{t.restore.fork}</button>
-  <CopyButton {text} />
+  {#if branches}<button
+      disabled={busy}
+      title={busy ? t.restore.stopFirst : undefined}
+      onclick={() => travel.restore({ type: 'rewind', entryId })}
+    >
+      {t.restore.rewindHere}
+    </button>
+    <button onclick={() => travel.fork(entryId)}>{t.restore.fork}</button>
+  {/if}<CopyButton {text} />
 </div>
 
 <style>

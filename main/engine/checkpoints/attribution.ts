@@ -4,7 +4,8 @@ import { relative, resolve } from 'node:path';
 import { inBatches } from '../../platform/files/entries';
 import { isInside, slashed } from '../../platform/files/real-path';
 import { CLOCK_SLACK_MS } from '../../platform/steps/git-locks';
-import { writesOf, type CommandWrites } from './command-writes';
+import type { Reported } from '../permissions/call-facts';
+import { writesOf, writesOfTurn, type CommandWrites } from './command-writes';
 import { holdersOf, isFolder, isFolderMadeOrRemoved } from './folders';
 import { infoAt } from './names';
 import { keepsContent, type Checkpoint, type FileChange } from './records';
@@ -15,6 +16,7 @@ interface Call {
   top: string;
   sessionId: string;
   command: string;
+  reported?: () => Reported;
   sharedPlaces?: () => Promise<string[]>;
   /** The folders that were left out before it. */
   rebuilt: string[];
@@ -37,7 +39,9 @@ export interface Circumstances {
 export async function attributed(found: Checkpoint, call: Call): Promise<Checkpoint> {
   const { cwd, top, sessionId, rebuilt, met, startedAt } = call;
   if (found.changes.length + rebuilt.length === 0) return found;
-  const command = await writesOf(call.command, cwd);
+  const command = await (call.reported
+    ? writesOfTurn(call.reported(), cwd)
+    : writesOf(call.command, cwd));
   const named = rebuilt.filter((folder) => command.mayDestroy(folder));
   const uncovered = [...new Set([...(found.uncovered ?? []), ...named])];
   const checkpoint = uncovered.length > 0 ? { ...found, uncovered } : found;

@@ -6,6 +6,7 @@ import { isInside, slashed } from '../../platform/files/real-path';
 import type { Git } from '../../platform/git/git';
 import { findId } from '../../platform/git/history';
 import { findLayout, operationsIn, type Layout } from '../../platform/git/layout';
+import type { Reported } from '../permissions/call-facts';
 import { attributed } from './attribution';
 import { coverageOf } from './coverage';
 import { recordedPath } from './disk';
@@ -32,6 +33,7 @@ export interface Watched {
   paths: string[] | undefined;
   /** Its shell command, if it has one. */
   command: string;
+  reported?: () => Reported;
   signal: AbortSignal;
   /** Only for an agent's own worktree: the places there that others may write at any time. */
   sharedPlaces?: () => Promise<string[]>;

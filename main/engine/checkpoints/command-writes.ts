@@ -2,7 +2,7 @@
 import { homedir } from 'node:os';
 import { posix, relative, resolve } from 'node:path';
 import picomatch from 'picomatch';
-import { foldersAbove } from '../../platform/files/entries';
+import { foldersAbove, inBatches } from '../../platform/files/entries';
 import { slashed } from '../../platform/files/real-path';
 import { gitSubcommand, operandsOf } from '../../platform/permissions/shell/options';
 import { shellParser } from '../../platform/permissions/shell/parser';
@@ -11,6 +11,7 @@ import { lookOf } from '../../platform/permissions/shell/read-only';
 import { readScript } from '../../platform/permissions/shell/reader';
 import type { ShellCommand } from '../../platform/permissions/shell/script';
 import { literal, programOf, type Word } from '../../platform/permissions/shell/words';
+import type { Reported } from '../permissions/call-facts';
 
 type Paths = (string | undefined)[];
 
@@ -117,6 +118,32 @@ export async function writesOf(command: string, cwd: string): Promise<CommandWri
             return posix.join(source || '.', path.slice(folder.length));
           }),
       ),
+  };
+}
+
+/** All that an agent has named in a turn. It may have written more without a word. */
+export async function writesOfTurn(
+  { paths, commands }: Reported,
+  cwd: string,
+): Promise<CommandWrites> {
+  const files = new Set(paths.map((path) => slashed(relative(cwd, resolve(cwd, path)))));
+  const lines = await inBatches(commands, (command) => writesOf(command, cwd));
+  const byAny =
+    (ask: 'writes' | 'removes' | 'setsPermissions' | 'mayDestroy' | 'namesRef') => (path: string) =>
+      lines.some((line) => line[ask](path));
+  return {
+    couldWriteAny: true,
+    namesAny: files.size > 0 || lines.some((line) => line.namesAny),
+    isHarmless: false,
+    runsGit: lines.some((line) => line.runsGit),
+    writes: (path) => files.has(path) || byAny('writes')(path),
+    removes: byAny('removes'),
+    setsPermissions: byAny('setsPermissions'),
+    mayDestroy: (path) =>
+      [...files].some((file) => (path.endsWith('/') ? file.startsWith(path) : file === path)) ||
+      byAny('mayDestroy')(path),
+    namesRef: byAny('namesRef'),
+    sourcesOf: (path) => lines.flatMap((line) => line.sourcesOf(path)),
   };
 }
 

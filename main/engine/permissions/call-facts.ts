@@ -21,8 +21,16 @@ export interface CallFacts {
   permissionsAs?: string;
   /** Whether its commands go through Coppice's sandbox. Another agent's own do not. */
   usesSandbox?: boolean;
+  /** For a whole turn of another agent's: what it has said of its writes by the end. */
+  reported?: () => Reported;
   /** Called only if the user is asked. */
   preview?: () => View | undefined | Promise<View | undefined>;
+}
+
+/** The files that an agent has said it would change, and the commands that it would run. */
+export interface Reported {
+  paths: string[];
+  commands: string[];
 }
 
 export function factsOf(tool: Tool, args: JsonObject, id = ''): CallFacts {

@@ -190,7 +190,8 @@ export class Approvals {
       // The command that asked gets only a refused connection, so the words go to its agent.
       if (approval.kind === 'network' && decision === 'deny' && feedback?.trim())
         handle.inject(`The user denied a command's request for ${approval.summary}. ${why}`);
-      const denial = { allowed: false, message: `The user denied this call. ${why}` } as const;
+      const message = `The user denied this call. ${why}`;
+      const denial = { allowed: false, message, hasFeedback: Boolean(feedback?.trim()) } as const;
       settle(decision === 'deny' ? denial : { allowed: true });
     }
     this.onChange();

@@ -6,11 +6,13 @@ import type { ChecklistProgress, Goal } from './contract';
 
 type Kept = Pick<SessionProjection, 'state'>;
 
+export const CHECKLIST_KEY = 'tasks.checklist';
+
 const hasTexts = (value: unknown, ...keys: string[]) =>
   isObject(value) && keys.every((key) => typeof value[key] === 'string');
 
 export function checklistIn({ state }: Kept): ChecklistItem[] {
-  const items = state.get('tasks.checklist');
+  const items = state.get(CHECKLIST_KEY);
   const isList = Array.isArray(items) && items.every((item) => hasTexts(item, 'content', 'status'));
   return isList ? (items as ChecklistItem[]) : [];
 }

@@ -32,7 +32,7 @@ export function sessionRoutes(engine: EngineApi, sessions: LiveSessions): Routes
       const session = await sessionToStart(params, project, engine);
       const { agent = OWN_AGENT } = session.journal.log.header;
       if (params.agent !== undefined && params.agent !== agent)
-        throw CoppiceError.usage`That session is with ${agent}, and cannot go on with ${params.agent}. Leave out --agent.`;
+        throw CoppiceError.usage`That session is with ${agent}, and cannot go on with ${params.agent}. Leave out --agent, or use "coppice agents hand-over".`;
       const { configuration } = session.workspace;
       const configured = configuration.settings.permissions?.mode ?? DEFAULTS.mode;
       const inherits = session.journal.projection.choices.mode !== undefined;
@@ -191,6 +191,7 @@ async function runCommand(
     await workspace.reloadConfiguration();
     await pluginsReady(session);
   }
+  await session.hosting?.learnCommands?.(line.name);
   const command = commandsOf(session).get(line.name);
   if (command) {
     const result = await command.run(line.argument, { session: session.handle });

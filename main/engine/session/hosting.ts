@@ -3,14 +3,14 @@ import type { Command } from '../../core/commands';
 import type { Choices, SessionInfo } from '../../core/session-handle';
 import type { Words } from '../../core/text/phrase';
 import type { AgentKind } from '../../platform/config/schema';
+import type { Trust } from '../../platform/trust/project';
 import type { Draft } from './contract';
 
 /** A choice that the agent itself offers, such as its model. */
 export interface AgentOption {
+  /** `model`, `mode` and `thought_level` mean the same for every agent. */
   id: string;
   name: string;
-  /** `model`, `mode` and `thought_level` have a meaning. */
-  category: string;
   value: string;
   choices: { value: string; name: string; description?: string }[];
 }
@@ -19,6 +19,11 @@ export interface AgentOption {
 export interface Obstacle {
   type: 'missing' | 'adapter' | 'sign_in' | 'trust' | 'failure';
   text: Words;
+  /** What the user could run about it. */
+  command?: string;
+  /** The package that it needs. */
+  adapter?: string;
+  trust?: Pick<Trust, 'state' | 'items' | 'fingerprint' | 'hasChanged' | 'removed'>;
 }
 
 export interface HostedState {
@@ -48,6 +53,8 @@ export interface Hosting {
   info?(): Pick<SessionInfo, 'model' | 'contextTokens' | 'contextWindow'>;
   /** The slash commands of the session, given those of its workspace. */
   commands?(ours: ReadonlyMap<string, Command>): ReadonlyMap<string, Command>;
+  /** Before a command is looked up, which may be one of the agent's own. */
+  learnCommands?(wanted: string): Promise<void>;
   /** Takes a model or an effort by the name that someone has typed. */
   prefer?(choices: Choices): void;
   choose?(optionId: string, value: string): void;

@@ -148,6 +148,8 @@ export class LiveSessions implements Sessions {
     for (const [key, opening] of [...this.#workspaces]) {
       const workspace = await opening.catch(() => undefined);
       if (!workspace || !isInside(folder, workspace.cwd)) continue;
+      for (const session of this.#loaded.values())
+        if (session.workspace === workspace) await session.hosting?.rest?.();
       this.#deserted.set(key, workspace);
       workspace.registry.setOccupied(false);
       await workspace.changes.close();

@@ -184,7 +184,7 @@ export class Run {
   }
 
   /** For an agent that runs its own tools: the guards' hooks, `decide`, and `ask` if need be. */
-  async authorize(call: CallFacts): Promise<Answer> {
+  async authorize(call: CallFacts, withdrawn?: AbortSignal): Promise<Answer> {
     const { hooks } = this.#host.workspace.registry;
     const refusal = (reason: Words) => ({
       allowed: false as const,
@@ -198,9 +198,21 @@ export class Run {
     const preview = async () => call.preview?.();
     const verdict = await hooks.judge({ ...proposal, preview }, this.context);
     if (verdict.decision === 'deny') return refusal(verdict.reason);
-    if (verdict.decision === 'allow') return { allowed: true };
+    const signal = withdrawn ? AbortSignal.any([this.signal, withdrawn]) : this.signal;
+    if (verdict.decision === 'allow') {
+      // No checkpoint of this call's own will ask about what has no copy.
+      const reason = await foretellRisk(this.#host, call, signal);
+      if (reason === undefined) return { allowed: true };
+      const answer = await this.ask(
+        call,
+        { decision: 'ask', reason, source: 'checkpoint' },
+        signal,
+      );
+      this.#acceptedRisks.set(call.id, reason);
+      return answer;
+    }
     void hooks.run('approval_request', { ...event, reason: String(verdict.reason) }, this.context);
-    return this.ask(call, verdict);
+    return this.ask(call, verdict, signal);
   }
 
   /** By the rules, the mode and the judge. */
@@ -213,12 +225,15 @@ export class Run {
   }
 
   /** Shows a card, which also says what undo could not bring back. */
-  async ask(call: CallFacts, verdict: Verdict): Promise<Permit> {
+  async ask(call: CallFacts, verdict: Verdict, signal = this.signal): Promise<Permit> {
     const { approvals, workspace } = this.#host;
     const inquiry = await this.#inquire(call);
     const isOfRisk = verdict.source === 'checkpoint';
-    const risk = isOfRisk ? undefined : await foretellRisk(this.#host, call, this.signal);
-    const answer = await approvals.ask(call, withRisk(verdict, risk), inquiry, this);
+    const risk = isOfRisk ? undefined : await foretellRisk(this.#host, call, signal);
+    const answer = await approvals.ask(call, withRisk(verdict, risk), inquiry, {
+      session: this.#host,
+      signal,
+    });
     if (!answer.allowed) return answer;
     this.#acceptedRisks.set(call.id, risk);
     const { question, policy } = inquiry;

@@ -8,8 +8,6 @@ import type { SessionStatus } from '../../engine/session/contract';
 import type { Progress } from '../worktrees/contract';
 import type { Entrant, RaceRecord } from './records';
 
-const MOST_ATTEMPTS = 12;
-
 export interface Attempt extends Entrant, Pick<Progress, 'files' | 'added' | 'removed'> {
   /** `preparing` and `checking` come before and after the agent's own work. */
   status: SessionStatus | 'preparing' | 'checking';
@@ -36,10 +34,9 @@ export const raceCommands = {
   'race/start': define<Race>()('owner', () => ({
     folder: path,
     prompt: text.regex(/\S/, orSay(msg`expected a task`)),
-    models: z
-      .array(z.string().max(500))
-      .min(2, orSay(msg`a race needs two attempts`))
-      .max(MOST_ATTEMPTS, orSay(msg`a race has at most ${MOST_ATTEMPTS} attempts`)),
+    models: z.array(z.string().max(500)),
+    /** Other agents, each on its own model. */
+    agents: z.optional(z.array(id)),
     mode: z.optional(z.enum(MODES)),
     thinking: z.optional(z.enum(THINKING_LEVELS)),
     base: z.optional(z.string().min(1).max(500)),

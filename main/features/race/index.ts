@@ -1,13 +1,16 @@
+import { CoppiceError } from '../../core/text/phrase';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes, topicRoutes } from '../../engine/api/routes';
 import { followSnapshots } from '../../engine/api/snapshots';
+import type { RefuseUnready } from '../agents';
 import type { ChecksOf } from '../checks';
 import type { QueueOf } from '../landing';
-import { perRepository, type Repository, startPoint, type Repositories } from '../worktrees';
+import { perRepository, startPoint, type Repositories, type Repository } from '../worktrees';
 import { raceCommands, raceTopics, type Race } from './contract';
 import { Races } from './races';
 
 const SETTLE_MS = 150;
+const MOST_ATTEMPTS = 12;
 
 export type RacesOf = (repository: Repository) => Races;
 
@@ -15,11 +18,12 @@ interface Needs {
   repositories: Repositories;
   checksOf: ChecksOf;
   queueOf: QueueOf;
+  refuseUnready: RefuseUnready;
 }
 
 export function createRace(
   engine: EngineApi,
-  { repositories, checksOf, queueOf }: Needs,
+  { repositories, checksOf, queueOf, refuseUnready }: Needs,
 ): Feature & { racesOf: RacesOf } {
   const { sessions } = engine;
   const racesOf = perRepository((it) => new Races(it, checksOf(it), queueOf(it)));
@@ -29,6 +33,14 @@ export function createRace(
     async 'race/start'(params) {
       const { repository, subfolder, checkout } = await repositories.at(params.folder);
       const races = racesOf(repository);
+      const attempts = params.models.length + (params.agents?.length ?? 0);
+      if (attempts < 2) throw CoppiceError.usage`A race needs two attempts.`;
+      if (attempts > MOST_ATTEMPTS)
+        throw CoppiceError.usage`A race has at most ${MOST_ATTEMPTS} attempts.`;
+      // An agent that cannot start should cost no worktree.
+      const workspace = await repository.worktrees.mainWorkspace(subfolder);
+      await workspace.reloadConfiguration();
+      for (const agent of new Set(params.agents)) await refuseUnready(agent, workspace);
       const base = params.base ?? (await startPoint(checkout, {})).base;
       return races.viewOf(await races.start({ ...params, base }, subfolder));
     },

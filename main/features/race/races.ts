@@ -42,7 +42,7 @@ export class Races {
     params: ParamsOf<(typeof raceCommands)['race/start']>,
     subfolder: string,
   ): Promise<RaceRecord> {
-    const { prompt, mode, thinking, base, maxRequests } = params;
+    const { prompt, mode, thinking, base, maxRequests, agents = [] } = params;
     const { worktrees, engine } = this.repository;
     // A mistyped model should cost no worktree.
     const configuration = await (await worktrees.mainWorkspace(subfolder)).reloadConfiguration();
@@ -62,13 +62,15 @@ export class Races {
     // Before any worktree, so that no attempt is ever seen without its race.
     await this.records.save(race);
     const sessions = new Map<string, Session>();
-    for (const [index, model] of models.entries()) {
-      const label = labelOf(models, index);
+    const entrants = [...models, ...agents];
+    for (const [index, model] of entrants.entries()) {
+      const label = labelOf(entrants, index);
+      const agent = index < models.length ? undefined : model;
       const name = `${nameFrom(race.prompt)}-${asNamePart(label)}`;
       const worktree = await worktrees.create({ name, orSimilar: true, subfolder, base, race: id });
       const project = { id: worktrees.projectId, name, folder: workingFolder(worktree) };
-      const session = await engine.sessions.create(project);
-      session.prefer({ model, mode, thinking });
+      const session = await engine.sessions.create(project, { agent });
+      session.prefer({ model: agent ? undefined : model, mode, thinking });
       session.handle.setState(TITLE_PREFIX_KEY, label);
       session.options = { maxRequests };
       sessions.set(worktree.name, session);

@@ -15,7 +15,7 @@ const record = z.object({
 });
 
 export type RaceRecord = z.infer<typeof record>;
-/** `name` is its worktree's. */
+/** `name` is its worktree's. For another agent, `model` is that agent's name. */
 export type Entrant = RaceRecord['attempts'][number];
 
 export class RaceRecords {

@@ -73,6 +73,8 @@ export class Restorer {
   apply(request: RestoreRequest): Promise<RestoreResult> {
     const { host } = this;
     const work = async () => {
+      // What another agent has left running could write again.
+      await host.hosting?.rest?.();
       await catchUp(host);
       // A rewind leaves the branch on which jobs were covered.
       return this.#apply(request).finally(() => followJobs(host, { since: Date.now() }));

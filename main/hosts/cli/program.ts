@@ -3,6 +3,7 @@ import { Command, Option } from 'commander';
 import { version } from '../../../package.json';
 import { CoppiceError } from '../../core/text/phrase';
 import { t } from '../speech';
+import { addAgentCommands } from './agents-program';
 import {
   addRunFlags,
   addSessionFlags,
@@ -116,6 +117,7 @@ export async function runProgram(args: string[]): Promise<number> {
   addWorktreeCommands(program);
   addRemoteCommands(program, exitWith);
   addModelCommands(program, exitWith);
+  addAgentCommands(program, exitWith);
   addPluginCommands(program, exitWith);
   addOllamaCommands(program, exitWith);
 
@@ -123,7 +125,8 @@ export async function runProgram(args: string[]): Promise<number> {
   addRunFlags(program.command('race'))
     .description(t`try one task in a worktree for each model, and rank the attempts`)
     .requiredOption('-p, --print <prompt>', t`the task`)
-    .requiredOption('-m, --model <model>', t`a model; give it once for each`, collect)
+    .option('-m, --model <model>', t`a model; give it once for each`, collect)
+    .option('--agent <name>', t`another agent; give it once for each`, collect)
     .option('--attempts <n>', t`attempts for each model`, wholeNumber(12), 1)
     .option('--base <branch>', t`start from, and land on, this branch`)
     .option('--land', t`land the best, unless it touched the tests, and archive the rest`)

@@ -16,7 +16,8 @@ import {
 
 export interface RaceFlags extends CommonFlags, RunFlags {
   print: string;
-  model: string[];
+  model?: string[];
+  agent?: string[];
   attempts: number;
   base?: string;
   land?: boolean;
@@ -27,10 +28,13 @@ const FLAGS = { changed_nothing: msg`changed nothing`, touched_tests: msg`touche
 /** Returns the exit status: 0 if the best attempt finished, changed something and failed no check. */
 export function race(flags: RaceFlags): Promise<number> {
   const { print: prompt, permission: mode, thinking, base, maxTurns: maxRequests } = flags;
-  const models = flags.model.flatMap((model) => Array<string>(flags.attempts).fill(model));
-  if (models.length < 2) throw CoppiceError.usage`Give -m at least twice, or --attempts 2.`;
+  const repeated = (names: string[] = []) =>
+    names.flatMap((name) => Array<string>(flags.attempts).fill(name));
+  const [models, agents] = [repeated(flags.model), repeated(flags.agent)];
+  if (models.length + agents.length < 2)
+    throw CoppiceError.usage`Give -m or --agent at least twice, or --attempts 2.`;
   return inProject(flags, async (client, folder) => {
-    const entry = { folder, prompt, models, mode, thinking, base, maxRequests };
+    const entry = { folder, prompt, models, agents, mode, thinking, base, maxRequests };
     const started = await client.call('race/start', entry);
     onInterrupt(() =>
       started.attempts.forEach(({ sessionId }) => void client.call('session/stop', { sessionId })),

@@ -44,3 +44,8 @@ export async function withCommandLine<Result>(
 export function shellQuoted(word: string): string {
   return `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+/** The same, with quotes only where a person would write them. */
+export function asShellWord(word: string): string {
+  return /^[\w@%+:,./-]+$/.test(word) ? word : shellQuoted(word);
+}

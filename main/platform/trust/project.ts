@@ -26,6 +26,8 @@ export interface TrustItem {
   source: string;
   /** A setting's value. A plugin has none. */
   value?: unknown;
+  /** The other agent whose setting it is. */
+  agent?: string;
   /** How it differs from what the user last trusted. */
   change?: TrustChange;
 }

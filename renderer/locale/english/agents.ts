@@ -1,3 +1,5 @@
+import { count } from './count';
+
 export const agents = {
   terminalAgent: {
     command: 'A command…',
@@ -20,6 +22,34 @@ export const agents = {
     lacks: { adapter: 'needs an adapter', missing: 'not installed' },
     runs: (name: string) =>
       `Runs this as the agent ${name}, without a sandbox, when you choose that`,
-    ownModel: 'Its own',
+    ownModel: 'Its default',
+    another: 'another agent',
+    found: 'Or use an agent that you have:',
+    ofAttempt: (number: number) => `Agent of attempt ${number}`,
+    options: 'options',
+    optionsOf: (agent: string) => `${agent}'s own options`,
+    current: 'current',
+    queues: 'Queue a message for its next turn… / commands @ files',
+    noSandbox: 'Outside the sandbox',
+    unconfined:
+      "Another agent runs outside Coppice's sandbox. Your rules answer what it asks, but neither they nor the sandbox hold for what it reads or does unasked.",
+    needsAdapter: (agent: string, adapter: string) =>
+      `${agent} is installed, and needs the adapter ${adapter} from npm.`,
+    fetch: 'Fetch the adapter',
+    fetching: (packages: number) => `${count(packages, 'package')} so far`,
+    toTerminal: 'Type it in a terminal',
+    again: 'Try again',
+    waitsForTrust: (agent: string) =>
+      `This project brings hooks, servers or settings that ${agent} would run. It starts once you trust them.`,
+    review: 'Look at them…',
+    wouldUse: (agent: string, name: string) => `${agent} would use ${name}, without a sandbox`,
+    trustMeaning: (agent: string) =>
+      `${agent} does not start here without it. You are asked again if any of this changes.`,
+    handOver: 'Go on with another agent',
+    handOverMeaning:
+      'It starts in the same folder, with this summary. This conversation stays as it is.',
+    summary: 'Summary',
+    next: 'What should it do next? (optional)',
+    goOn: 'Hand over',
   },
 };

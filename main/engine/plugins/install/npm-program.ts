@@ -16,7 +16,12 @@ export async function npmInvocation(args: string[], environment: Environment) {
 }
 
 /** Runs no script of any package. Returns what it printed on stdout. */
-export async function runNpm(args: string[], cwd: string, environment: Environment) {
+export async function runNpm(
+  args: string[],
+  cwd: string,
+  environment: Environment,
+  { onLog, signal }: { onLog?: (text: string) => void; signal?: AbortSignal } = {},
+) {
   const output = { stdout: '', stderr: '' };
   // A dependency from git would be built with its own scripts, so npm is given no git.
   const guarded = [...args, '--ignore-scripts', `--git=${join(cwd, 'no-git', 'git')}`];
@@ -24,8 +29,13 @@ export async function runNpm(args: string[], cwd: string, environment: Environme
     cwd,
     environment,
     timeoutMs: TIMEOUT_MS,
-    onOutput: (text, stream) => void (output[stream] += text),
+    signal,
+    onOutput(text, stream) {
+      output[stream] += text;
+      if (stream === 'stderr') onLog?.(text);
+    },
   });
   if (exitCode === 0) return output.stdout;
-  throw CoppiceError.failed`npm failed: ${output.stderr.trim().slice(0, 1000)}`;
+  const complaint = output.stderr.replace(/^npm http .*\n/gm, '').trim();
+  throw CoppiceError.failed`npm failed: ${complaint.slice(0, 1000)}`;
 }

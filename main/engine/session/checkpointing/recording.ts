@@ -93,6 +93,7 @@ function watchedFor(host: Session, call: CallFacts, signal: AbortSignal): Watche
     sessionId: host.id,
     paths: declared?.length ? declared.map((path) => resolvePath(cwd, path)) : undefined,
     command: typeof call.args.command === 'string' ? call.args.command : '',
+    reported: call.reported,
     signal,
     sharedPlaces: worktreeName === undefined ? undefined : () => host.otherWriters.sharedPlaces(),
   };

@@ -1,0 +1,64 @@
+<!-- Above the composer: what holds the session's agent up. -->
+<script lang="ts">
+  import type { HostedState } from '../backend/contract';
+  import { t } from '../locale';
+  import { useServices } from '../ui/services';
+  import { Submission } from '../ui/submission.svelte';
+  import ObstacleNotice from './ObstacleNotice.svelte';
+
+  interface Props {
+    sessionId: string;
+    hosted: HostedState;
+    project: string;
+  }
+
+  const { sessionId, hosted, project }: Props = $props();
+  const services = useServices();
+  const { backend } = services;
+  const work = new Submission();
+  const { obstacle } = $derived(hosted);
+  let isReviewing = $state(false);
+
+  /** Only types it. To run it, and to sign in, is between the user and the agent's maker. */
+  async function typeInTerminal(command: string) {
+    const { id } = await backend.call('terminal/open', { sessionId, columns: 80, rows: 24 });
+    await backend.call('terminal/write', { terminalId: id, data: command });
+    services.showPane('terminal');
+  }
+
+  async function answer(fingerprint: string, trusts: boolean) {
+    if (trusts) await backend.call('agent/trust', { sessionId, fingerprint });
+    isReviewing = false;
+  }
+</script>
+
+{#if obstacle}
+  <ObstacleNotice agent={hosted} {obstacle}>
+    {#if obstacle.trust}
+      <button class="button" onclick={() => (isReviewing = true)}>{t.agents.review}</button>
+    {:else}
+      {#if obstacle.command}
+        <button class="button" onclick={work.of(() => typeInTerminal(obstacle.command ?? ''))}>
+          {t.agents.toTerminal}
+        </button>
+      {/if}
+      <button
+        class="button"
+        disabled={work.busy}
+        onclick={work.of(() => backend.call('agent/refresh', { sessionId }))}
+      >
+        {t.agents.again}
+      </button>
+    {/if}
+  </ObstacleNotice>
+  {#if work.problem}<p class="problem" role="alert">{work.problem}</p>{/if}
+  {#if isReviewing && obstacle.trust}
+    {#await import('../protection/TrustDialog.svelte') then { default: TrustDialog }}<TrustDialog
+        {project}
+        agent={hosted.title}
+        trust={obstacle.trust}
+        {answer}
+        onclose={() => (isReviewing = false)}
+      />{/await}
+  {/if}
+{/if}
