@@ -11,6 +11,8 @@ const INSTALLS = {
   claude: [`@anthropic-ai/claude-agent-sdk-${SYSTEM}`, '0.3.341', 'claude'],
   codex: ['@openai/codex', '0.172.0', 'bin/codex.js'],
   opencode: [`opencode-${SYSTEM}`, '1.19.5', 'bin/opencode'],
+  // A client, which drives `coppice acp`.
+  acpx: ['acpx', '0.19.1', 'dist/cli.js'],
 };
 // bubblewrap brings up the loopback. Whatever is left ends with the namespace of processes.
 const OFFLINE = [

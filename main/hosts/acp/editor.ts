@@ -28,7 +28,8 @@ export class Editor {
 
   /** Updates go out in order. One fails only with the connection, whose end closes everything. */
   update(sessionId: string, update: acp.SessionUpdate): Promise<void> {
-    return this.connection.notify('session/update', { sessionId, update }).catch(() => undefined);
+    const method = 'session/update';
+    return this.connection.notify(method, { sessionId, update }).catch(() => undefined);
   }
 }
 
