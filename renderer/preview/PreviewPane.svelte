@@ -46,6 +46,13 @@
       .attach(new File([bytes], selector, { type: picture.mediaType }));
   }
 
+  /** Esc would otherwise stop the agent. */
+  function giveUpPointing(event: KeyboardEvent) {
+    if (event.key !== 'Escape' || !page?.state?.isPointing) return;
+    event.stopPropagation();
+    preview.point().catch(toasts.report);
+  }
+
   function toggleConsole() {
     showsConsole = !(showsConsole && page);
     if (showsConsole) preview.inspectable().catch(toasts.report);
@@ -55,6 +62,8 @@
   $effect(() => (isVisible ? preview.followSite() : undefined));
   $effect(() => preview.keepUp());
 </script>
+
+<svelte:window onkeydowncapture={giveUpPointing} />
 
 <Toolbar
   {preview}

@@ -14,6 +14,7 @@ const SHOP = {
   'index.html': `<!doctype html><meta charset="utf-8"><title>Tea shop</title>
 <header><b>Tea shop</b><a href="#teas">Teas</a><a href="#cart">Cart</a></header>
 <main></main><script type="module" src="/src/main.js"></script>`,
+  'public/frame.html': '<script>console.log("A frame of another site runs")</script>',
   'src/style.css': `:root { color-scheme: light dark; font: 15px system-ui }
 body { margin: 0; background: Canvas } main { padding: 4px 20px }
 header { display: flex; gap: 16px; padding: 14px 20px; background: #2f6b4f; color: white }
@@ -32,6 +33,9 @@ function draw() {
   main.innerHTML = '<h2>Teas</h2>' + TEAS.map(({ name }) => \`<p>\${name}<button>Add \${name}</button>\`).join('');
   main.querySelectorAll('button').forEach((button, at) => (button.onclick = () => cart.push(TEAS[at])));
 }
+const frame = Object.assign(document.createElement('iframe'), { hidden: true });
+frame.src = location.origin.replace('localhost', '127.0.0.1') + '/frame.html';
+document.body.append(frame);
 addEventListener('hashchange', draw);
 draw();
 `,
@@ -99,6 +103,7 @@ test('an agent starts a Vite app, clicks through it and mends an error, while th
   await expect(pane.getByRole('textbox', { name: 'Address' })).toHaveValue(
     /^http:\/\/localhost:\d+\/#cart$/,
   );
+  await expect(pane).not.toContainText('Blocked');
   await photograph('error');
 
   await window.composer.click();
@@ -106,7 +111,8 @@ test('an agent starts a Vite app, clicks through it and mends an error, while th
   await window.answered('the console is clean');
   expect(world.results[10]).toContain('Total: 6.00');
   expect(lastPicture()).toEqual([1280, 800]);
-  expect(world.results[12]).toMatch(/\[vite\] connected/);
+  for (const words of ['[vite] connected', 'A frame of another site runs'])
+    expect(world.results[12]).toContain(words);
   expect(world.results[12]).not.toMatch(/\[(error|request)\]/);
   expect(world.read(join('..', relative(world.root, path), 'src/cart.js'))).toContain('toFixed');
   expect(world.read('src/cart.js')).toContain('toFixd');

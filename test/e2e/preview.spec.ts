@@ -27,6 +27,14 @@ test("a terminal's server opens in a frame on another origin, and the agent's pa
   await choose(pane.getByRole('combobox', { name: 'Size of the page' }), 'Phone');
   await expect.poll(() => shop.evaluate(() => innerWidth)).toBe(390);
 
+  // A frame tells nothing of itself, so pointing turns to the engine's page.
+  const point = pane.getByRole('button', { name: 'Point at an element' });
+  await point.click();
+  await expect(point).toHaveAttribute('aria-pressed', 'true');
+  await page.keyboard.press('Escape');
+  await expect(point).toHaveAttribute('aria-pressed', 'false');
+  await pane.getByRole('button', { name: 'Your page' }).click();
+
   await window.send('Look at it');
   await window.answered('It has a button.');
   const picture = pane.getByRole('img', { name: 'The previewed page' });

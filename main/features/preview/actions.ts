@@ -238,7 +238,9 @@ async function sizeOf(page: Page): Promise<[number, number]> {
 }
 
 function targetOf(args: BrowserArgs, { page, signal }: Stage) {
-  return locate(page, needed(args, 'target'), signal);
+  // Playwright counts elements with no time limit.
+  const limit = AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS.load)]);
+  return untilAborted(locate(page, needed(args, 'target'), limit), limit);
 }
 
 function needed<Name extends keyof BrowserArgs>(args: BrowserArgs, name: Name) {

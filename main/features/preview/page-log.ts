@@ -91,6 +91,7 @@ export function wasGivenUp(request: Request): boolean {
 
 function sourceOf(message: ConsoleMessage): string | undefined {
   const { url, lineNumber } = message.location();
-  const path = /^https?:/.test(url) && URL.parse(url)?.pathname.slice(-200);
+  const path =
+    /^https?:/.test(url) && URL.parse(url)?.pathname.slice(-200).replace(/\/$/, '/(index)');
   return path ? `${path}:${lineNumber + 1}` : undefined;
 }

@@ -38,6 +38,7 @@ export class Tab {
   readonly #changed = new Emitter();
   readonly #inTurn = pLimit(1);
   #surface: Promise<Surface> | undefined;
+  #showing: Promise<unknown> | undefined;
   #closing: Promise<void> | undefined;
   #dialog: Dialog | undefined;
   #pointing: AbortController | undefined;
@@ -72,7 +73,7 @@ export class Tab {
     const { page } = await this.surface();
     this.#set({ url: url.href, isLoading: true });
     // `problem` says why it fails.
-    page.goto(admitted).catch(() => undefined);
+    this.#showing = page.goto(admitted, { waitUntil: 'domcontentloaded' }).catch(() => undefined);
   }
 
   async go(to: 'back' | 'forward' | 'reload'): Promise<void> {
@@ -90,6 +91,7 @@ export class Tab {
   }
 
   async point(): Promise<PointedElement | null> {
+    await this.#showing;
     const surface = await this.#surface;
     if (!surface) throw CoppiceError.usage`No page is open.`;
     if (this.#pointing) return null;

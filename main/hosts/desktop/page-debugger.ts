@@ -30,7 +30,7 @@ export class PageDebugger implements ConnectOverCDPTransport {
       for (const sessionId of child ? [child] : [PAGE, PAGE_AGAIN]) {
         // Playwright would take on each frame and worker twice.
         if (sessionId !== PAGE_AGAIN || !method.startsWith('Target.'))
-          this.onmessage?.({ sessionId, method, params });
+          this.#deliver({ sessionId, method, params });
       }
     });
     contents.once('destroyed', () => this.onclose?.());
@@ -39,13 +39,21 @@ export class PageDebugger implements ConnectOverCDPTransport {
   send(message: object): void {
     const { id, sessionId } = message as Command;
     this.#answer(message as Command).then(
-      (result) => this.onmessage?.({ id, sessionId, result }),
-      (error: unknown) => this.onmessage?.({ id, sessionId, error: { message: messageOf(error) } }),
+      (result) => this.#deliver({ id, sessionId, result }),
+      (error: unknown) => this.#deliver({ id, sessionId, error: { message: messageOf(error) } }),
     );
   }
 
   close(): void {
     this.end();
+  }
+
+  /**
+   * Chromium tells of a new frame before it has paused that. An answer from within the event would
+   * resume it too early, and so leave it paused for good.
+   */
+  #deliver(message: object): void {
+    setImmediate(() => this.onmessage?.(message));
   }
 
   async #answer({ method, params, sessionId = BROWSER }: Command): Promise<unknown> {
@@ -57,7 +65,7 @@ export class PageDebugger implements ConnectOverCDPTransport {
     if (method === 'Target.attachToTarget') return { sessionId: PAGE_AGAIN };
     if (method !== 'Target.setAutoAttach') throw new Error(`${method} is not for a single page.`);
     const { targetInfo } = (await this.pass('Target.getTargetInfo')) as { targetInfo: object };
-    this.onmessage?.({
+    this.#deliver({
       method: 'Target.attachedToTarget',
       params: {
         sessionId: PAGE,

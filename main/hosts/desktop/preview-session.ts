@@ -34,6 +34,8 @@ function confined(own: Session): Session {
   );
   own.setPermissionCheckHandler((_contents, permission) => isHarmless(permission));
   own.on('will-download', (event) => event.preventDefault());
+  // Its dictionaries would be fetched through the page's proxy.
+  own.setSpellCheckerLanguages([]);
   own.setSpellCheckerEnabled(false);
   // A dev server signs its own certificate.
   own.setCertificateVerifyProc(({ hostname }, answer) => {

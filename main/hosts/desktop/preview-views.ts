@@ -1,5 +1,11 @@
 // The previewed pages, each a view of its own that is laid over the window where its pane is.
-import { WebContentsView, type BrowserWindow, type Rectangle, type Session } from 'electron';
+import {
+  WebContentsView,
+  type BrowserWindow,
+  type Rectangle,
+  type Session,
+  type WebContents,
+} from 'electron';
 import type { JsonObject } from '../../core/json';
 import { untilAborted } from '../../core/timing';
 import type { PagePlacement } from '../../engine/api/desktop';
@@ -14,6 +20,8 @@ const PICTURE_MS = 500;
 class View implements HostedPage {
   readonly transport: PageDebugger;
   readonly #view: WebContentsView;
+  /** The view forgets them once they are destroyed. */
+  readonly #contents: WebContents;
   #place: Rectangle | undefined;
   #lastSize: PageSize = USUAL_SIZE;
   #size: PageSize | null = null;
@@ -35,7 +43,7 @@ class View implements HostedPage {
       },
     });
     this.#view.setBackgroundColor('#ffffff');
-    const contents = this.#view.webContents;
+    const contents = (this.#contents = this.#view.webContents);
     const end = () => void (contents.isDestroyed() || contents.close());
     confine(contents);
     installContextMenu(window, contents);
@@ -53,7 +61,7 @@ class View implements HostedPage {
   }
 
   async load(): Promise<void> {
-    await this.#view.webContents.loadURL('about:blank');
+    await this.#contents.loadURL('about:blank');
     await this.#arrange();
   }
 
@@ -65,12 +73,12 @@ class View implements HostedPage {
   place(place: Rectangle | undefined): Promise<void> {
     this.#place = place;
     if (place) this.#lastSize = place;
-    else if (this.#view.webContents.isFocused()) this.window.webContents.focus();
+    else if (this.#contents.isFocused()) this.window.webContents.focus();
     return this.#arrange();
   }
 
   async picture(): Promise<string> {
-    const taking = this.#view.webContents.capturePage();
+    const taking = this.#contents.capturePage();
     const image = await untilAborted(taking, AbortSignal.timeout(PICTURE_MS));
     return `data:image/jpeg;base64,${image.toJPEG(90).toString('base64')}`;
   }
@@ -88,14 +96,14 @@ class View implements HostedPage {
       mobile: false,
       dontSetVisibleSize: true,
     };
-    const { debugger: protocol } = this.#view.webContents;
+    const { debugger: protocol } = this.#contents;
     await (size
       ? protocol.sendCommand('Emulation.setDeviceMetricsOverride', metrics)
       : protocol.sendCommand('Emulation.clearDeviceMetricsOverride'));
   }
 
   async #pass(method: string, params: JsonObject = {}): Promise<unknown> {
-    const contents = this.#view.webContents;
+    const contents = this.#contents;
     if (!method.startsWith('Input.')) return contents.debugger.sendCommand(method, params);
     // The mouse is in the view's pixels, and the page may be drawn smaller than it is.
     const { x, y } = params;

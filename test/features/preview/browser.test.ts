@@ -82,7 +82,8 @@ describe.skipIf(!hasChromium)('with a Chromium', () => {
     expect(await browse({ action: 'open', url: `${address}/to?${there}/away` })).toContain(
       `The page did not load: ${other.host} has not been allowed.`,
     );
-    expect(await browse({ action: 'open', url: there }, 'deny')).toContain('The user denied');
+    for (const url of [there, there.replace('127.0.0.1', '[::ffff:127.0.0.1]')])
+      expect(await browse({ action: 'open', url }, 'deny')).toContain('The user denied');
     expect(other.requests).toEqual([]);
     await expect.poll(() => site.blocked).toEqual([other.host]);
 
