@@ -22,13 +22,16 @@
   const { layout, seats } = $derived(app);
   const title = $derived(titleOf(app, place));
   const isInFront = $derived(layout.isInFront(place));
-  let wasInFront = false;
-  const isBuilt = $derived((wasInFront ||= isInFront));
+  let wasInFront = $state(false);
   const box = $derived(layout.docked && layout.boxes[place]);
   const items = $derived([
     ...paneCommands(app, place),
     { label: t.keys.reset_layout, run: () => layout.reset() },
   ]);
+
+  $effect(() => {
+    if (isInFront) wasInFront = true;
+  });
 
   function use() {
     layout.current = place;
@@ -66,7 +69,7 @@
     </div>
   {/if}
   <section aria-label={title} style:background>
-    {#if isBuilt}{@render children()}{/if}
+    {#if isInFront || wasInFront}{@render children()}{/if}
   </section>
 </div>
 
@@ -77,6 +80,10 @@
   }
   [inert] {
     visibility: hidden;
+  }
+  /* An open dialog goes on taking all keys and clicks. */
+  [inert] :global(dialog[open]) {
+    visibility: visible;
   }
   .buttons {
     position: absolute;

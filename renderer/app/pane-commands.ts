@@ -30,8 +30,8 @@ export function titleOf({ seats, navigator }: App, slot: Slot): string {
 }
 
 export function close(app: App, slot: Slot): void {
+  app.layout.hide(slot);
   if (isSeat(slot)) app.seats.vacate(slot);
-  else app.layout.hide(slot);
   app.focusConversation();
 }
 

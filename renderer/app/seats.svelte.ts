@@ -27,7 +27,7 @@ export class Seats {
   ) {
     this.#other = new Stored(`beside${storageSuffix}`, {
       sessionId: '',
-      isFirst: false as boolean,
+      isFirst: false,
     });
     this.#otherId = $derived.by(() => {
       const { shown, overview } = navigator;

@@ -12,6 +12,8 @@ async function chooseAll(dialog, choices) {
 }
 
 async function startAgent(window, message, choices = {}) {
+  // Until the project is known, the button asks for one.
+  await expect(window.sidebar).toContainText('shop');
   await window.sidebar.getByRole('button', { name: /^New agent Alt/ }).click();
   const dialog = window.page.getByRole('dialog');
   await dialog.getByRole('textbox', { name: 'Task' }).fill(message);

@@ -3,7 +3,6 @@ import { choose, expect, test } from './window';
 
 test('the diff follows the folder, unified or split, and says what it cannot show', async ({
   open,
-  page,
 }) => {
   const window = await open({ files: { 'a.js': 'const a = 1;\n', 'gone.txt': 'bye\n' } });
   const { world, changes } = window;
@@ -54,8 +53,10 @@ test('the diff follows the folder, unified or split, and says what it cannot sho
   edit('line 0\n', '');
   await expect(changes).toContainText('23 unchanged lines');
   await window.button('Comment on line 28').click();
-  await page.keyboard.type('Out here');
-  await expect(changes.getByRole('textbox')).toHaveValue('Out here');
+  await expect(changes.getByRole('textbox')).toBeFocused();
+  expect((await changes.getByRole('textbox').boundingBox()).y).toBeGreaterThan(
+    (await line('line 28').boundingBox()).y,
+  );
   await window.button('Cancel').click();
 
   // Many files get a list, which leads to each.

@@ -38,7 +38,7 @@ test('questions are answered, a command is explained, and images show', async ({
     ['Yen', 'Lima\nAnd Rome', '150'].map((text) => `The user answered: ${text}`),
   );
   await expect(window.log).toContainText(/You answered:\s+Yen[^]*Keep a copy/);
-  await expect(page.getByRole('img', { name: 'copy.png' })).toBeVisible();
+  await expect(window.log.getByRole('img', { name: 'copy.png' })).toBeVisible();
   await window.button('chart.svg').last().click();
   await expect(page.getByRole('dialog').getByRole('img', { name: 'chart.svg' })).toHaveJSProperty(
     'naturalWidth',
