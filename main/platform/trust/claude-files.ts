@@ -28,9 +28,9 @@ export async function readClaudeFiles(
 ) {
   const { root = cwd, mainRoot = cwd } = layout ?? {};
   const inPlace = async (place: string) => {
-    const [folder, inMain] = [place, join(mainRoot, relative(root, place))].map((each) =>
-      join(each, '.claude'),
-    ) as [string, string];
+    const folders = new Set(
+      [place, join(mainRoot, relative(root, place))].map((each) => join(each, '.claude')),
+    );
     const read = async (from: string, name: string) => {
       const found = await readClaudeSettings(join(from, name), slashed(relative(cwd, place)));
       // Opened in the user's home, `.claude` is their own.
@@ -39,7 +39,7 @@ export async function readClaudeFiles(
         : undefined;
     };
     const [shared, personal, mainShared, mainPersonal] = await Promise.all(
-      [...new Set([folder, inMain])].flatMap((from) => [read(from, SHARED), read(from, PERSONAL)]),
+      [...folders].flatMap((from) => [read(from, SHARED), read(from, PERSONAL)]),
     );
     const restricting = shared &&
       mainShared && { ...mainShared, granting: {}, allowed: [], unused: [], warnings: [] };

@@ -120,14 +120,22 @@ test('a preview writes nothing, and a second import only adds what is new to an 
   ]);
   expect(world.read(CLAUDE_FILE)).toBe(claudeFile(world.project, lines));
   const events = [];
-  await client.subscribe('history/search', { words: 'heron', limit: 9 }, (event) => events.push(event));
+  await client.subscribe('history/search', { words: 'heron', limit: 9 }, (event) =>
+    events.push(event),
+  );
   await expect.poll(() => JSON.stringify(events)).toContain(CLAUDE_ID);
   const agent = await resume(CLAUDE_ID);
   expect(
     Object.values(await client.call('board/standings', { folder: world.project })),
   ).toMatchObject([{ card: null }]);
   grow(
-    { type: 'system', subtype: 'compact_boundary', parentUuid: null, logicalParentUuid: 'u1' },
+    {
+      type: 'system',
+      subtype: 'compact_boundary',
+      parentUuid: null,
+      logicalParentUuid: 'u1',
+      compactMetadata: { preservedSegment: { headUuid: 'u1' } },
+    },
     user('In short', { isCompactSummary: true }),
     user('Two'),
     reply('m2', 'Egret'),
@@ -135,8 +143,10 @@ test('a preview writes nothing, and a second import only adds what is new to an 
   expect(states(await take())).toEqual(['imported 1']);
   await agent.run('Three');
   expect(
-    JSON.stringify(agent.requests[0].body.messages).match(/Heron|In short|Egret|held in Claude/g),
-  ).toEqual(['In short', 'Egret', 'held in Claude']);
+    JSON.stringify(agent.requests[0].body.messages).match(
+      /"One|Heron|In short|Egret|held in Claude/g,
+    ),
+  ).toEqual(['In short', 'Heron', 'Egret', 'held in Claude']);
   grow(user('Four'));
   expect([states(await take()), (await list()).length]).toEqual([['present 1'], 1]);
 });

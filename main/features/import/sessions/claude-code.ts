@@ -41,10 +41,16 @@ export async function claudeSession(
 
 async function readBranch(path: string, into: Conversation, signal: AbortSignal) {
   const { starts, replyIds, title } = await outlineOf(path, signal);
-  const seen = new Set<unknown>();
+  /** By line: how many messages came before it. */
+  const seen = new Map<unknown, number>();
+  let keptFrom: number | undefined;
   for await (const { line, start } of objectsIn(path, signal, () => into.damaged++)) {
     if (line.isSidechain === true || (line.uuid && seen.has(line.uuid))) continue;
-    seen.add(line.uuid);
+    seen.set(line.uuid, into.count);
+    if (line.subtype === 'compact_boundary') {
+      const { headUuid } = fieldsOf(fieldsOf(line.compactMetadata).preservedSegment);
+      keptFrom = headUuid ? seen.get(headUuid) : undefined;
+    }
     const { id, model } = fieldsOf(line.message);
     // The calls of one reply, and their results, may hang on branches of their own.
     for (const block of line.type === 'user' ? blocksOf(line) : []) {
@@ -54,7 +60,7 @@ async function readBranch(path: string, into: Conversation, signal: AbortSignal)
     if (!starts.has(start) && !(id && replyIds.has(textIn(id)))) continue;
     into.at(line.timestamp);
     if (line.isCompactSummary === true)
-      await into.summary(textOf(contentOf(fieldsOf(line.message).content)));
+      await into.summary(textOf(contentOf(fieldsOf(line.message).content)), keptFrom);
     else if (line.type === 'assistant')
       await into.reply(replyIn(line), `anthropic/${textIn(model) || 'claude'}`, textIn(id));
     else await into.user(saidIn(line));

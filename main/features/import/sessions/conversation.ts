@@ -15,7 +15,7 @@ import { linesFrom } from '../../../platform/files/lines';
 import { knownKeys } from '../../../platform/secrets/known-keys';
 import { textIn } from '../candidate';
 
-export type Step = { at: number } & ({ message: Message } | { summary: string });
+export type Step = { at: number } & ({ message: Message } | { summary: string; kept: number });
 
 /** A session's file, and what its first lines say. */
 export interface Original {
@@ -38,6 +38,8 @@ export class Conversation {
   /** The lines that could not be read. */
   damaged = 0;
   #at = 0;
+  /** How many messages there are so far. Each call counts for its result. */
+  count = 0;
   #reply:
     | { id: string; at: number; message: AssistantMessage; results: Map<string, ToolResultMessage> }
     | undefined;
@@ -53,6 +55,7 @@ export class Conversation {
 
   async user(content: Content[]): Promise<void> {
     if (content.length === 0) return;
+    this.count++;
     this.#later.push({ at: this.#at, message: { role: 'user', content } });
     if (!this.#awaitsResult) await this.flush();
   }
@@ -64,6 +67,8 @@ export class Conversation {
     const goesOn = id
       ? open?.id === id
       : this.#later.length === 0 && (open?.results.size === 0 || this.#awaitsResult);
+    this.count +=
+      content.filter(({ type }) => type === 'tool_call').length + (open && goesOn ? 0 : 1);
     if (open && goesOn) return void open.message.content.push(...content);
     await this.flush();
     const message: AssistantMessage = {
@@ -89,10 +94,10 @@ export class Conversation {
     this.#reply?.results.set(callId, { role: 'tool', callId, name: call.name, content, isError });
   }
 
-  /** From here on, the model had this in place of all before. */
-  async summary(summary: string): Promise<void> {
+  /** From here on, the model had this in place of the messages before `keptFrom`, which is a `count`. */
+  async summary(summary: string, keptFrom = this.count): Promise<void> {
     await this.flush();
-    await this.emit({ at: this.#at, summary });
+    await this.emit({ at: this.#at, summary, kept: this.count - keptFrom });
   }
 
   async flush(): Promise<void> {

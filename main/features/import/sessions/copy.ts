@@ -130,11 +130,11 @@ async function convert(
     if (parentId === null)
       await add(titled('message' in step ? textOf(step.message.content) : step.summary));
     if ('summary' in step) {
-      const { summary } = step;
+      const { summary, kept } = step;
       const sizes = { tokensBefore: tokens, tokensAfter: (tokens = textTokens(summary)) };
       return add({
         type: 'compaction',
-        kept: 0,
+        kept,
         content: noteMessage(summary).content,
         summary,
         ...sizes,
