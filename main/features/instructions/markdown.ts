@@ -36,7 +36,7 @@ export function includedPath({ text, isQuoted }: Line): string | undefined {
 /** What follows each `@` of a line that starts a word, outside code and comments. It may be no path. */
 export function importedPaths({ text, isQuoted }: Line): string[] {
   if (isQuoted || !text.includes('@')) return [];
-  const said = text.replace(/``.*?``|`[^`]*`|<!--.*?-->/g, ' ');
+  const said = text.replace(/``.{0,500}?``|`[^`]*`|<!--.{0,500}?-->/g, ' ');
   return [...said.matchAll(/(?<![^\s(*])@((?:\\ |[^\s#*]){1,500})/g)]
     .map(([, path = '']) =>
       path

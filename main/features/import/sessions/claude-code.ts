@@ -7,7 +7,7 @@ import { callOf, imageOf, objectsIn, type Conversation, type Original } from './
 
 /** What Claude Code adds to a message, or says in the user's name. */
 const ADDED =
-  /<(system-reminder|local-command-\w+|ide_\w+|task-notification|command-message)>[^]*?(?:<\/\1>|$)/g;
+  /<(system-reminder|local-command-\w+|ide_\w+|task-notification|command-message)>[^]*?<\/\1>/g;
 const INTERRUPTION = /^\[Request interrupted by user/;
 
 interface Node {
