@@ -10,6 +10,9 @@ import { handBackMessage, type Merge } from './messages';
 import { Setback } from './setback';
 import { takeAsHeard } from './telling';
 
+/** A server never ends, and nobody would be there to stop it. */
+const UNATTENDED_JOB_WAIT_MS = 10 * 60_000;
+
 export function canHandBack({ action, state, lacksSetUp }: Landing): boolean {
   return action !== 'revert' && !lacksSetUp && /^(conflict|check_failed|hook_failed)$/.test(state);
 }
@@ -63,12 +66,17 @@ export async function handBack(landings: LandingHistory, worktree: Worktree, sig
   return agent;
 }
 
-/** Rejects unless the agent finishes its turn. */
+/** Rejects unless the agent finishes its turn, and those that its jobs and subagents wake it for. */
 export async function untilAtRest(agent: Session, unattended: boolean, signal: AbortSignal) {
   const stops: (() => void)[] = [];
+  let patience: ReturnType<typeof setTimeout> | undefined;
   await new Promise<void>((resolve) => {
     const look = () => {
-      if (!agent.isRunning || signal.aborted) return resolve();
+      const { awaitsJob } = agent.summary;
+      const willWake = awaitsJob && agent.journal.projection.lastEnd?.cause === 'done';
+      if (signal.aborted || !(agent.isAtWork || willWake)) return resolve();
+      if (agent.isAtWork) patience = void clearTimeout(patience);
+      else if (unattended) patience ??= setTimeout(resolve, UNATTENDED_JOB_WAIT_MS);
       for (const { id } of unattended ? agent.approvals.waiting : []) {
         const answer = { approvalId: id, decision: 'unattended' as const };
         // It may have been answered already.
@@ -85,6 +93,7 @@ export async function untilAtRest(agent: Session, unattended: boolean, signal: A
     stops.push(agent.changed.on(look), () => signal.removeEventListener('abort', look));
     look();
   });
+  clearTimeout(patience);
   for (const stop of stops) stop();
   const end = agent.journal.projection.lastEnd;
   if (signal.aborted || end?.cause !== 'done')

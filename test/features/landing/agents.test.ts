@@ -61,6 +61,27 @@ test('the setting hands failures back until they are mended, or the rounds are u
   expect(project.world.model.requests).toHaveLength(6);
 });
 
+test('a handed-back agent that waits for its job has not finished', async () => {
+  const project = await withConflict({
+    settings: AUTO,
+    worktree: { handBackRounds: 1 },
+    script: (_request, index) => {
+      // The job ends only once the turn that started it has.
+      if (index === 1) void agentAtRest().then(() => project.world.write('../go', ''));
+      const command = 'echo; until [ -e ~/go ]; do sleep 0.05; done';
+      return (
+        [calls('job_start', { command, wake: true }), says('I wait'), bash('echo both > a.txt')][
+          index
+        ] ?? says('Done')
+      );
+    },
+  });
+  const agent = await Agent.open(project.world, project.engine, { folder: project.one.path });
+  const agentAtRest = () => expect.poll(() => agent.state.status).toBe('done');
+  expect(await project.land('one')).toMatchObject({ state: 'landed', round: 1 });
+  expect(project.world.read('a.txt')).toBe('both\n');
+});
+
 test('with nobody to ask, what a handed-back agent asks for is refused, and its questions are left to it', async () => {
   const project = await withConflict({
     settings: { permissions: { mode: 'ask' } },
