@@ -36,7 +36,7 @@ export interface Match {
 }
 
 const LONGEST_PART_SHOWN = 80;
-const WEB_TOOLS = ['web_fetch', 'web_search'];
+const ASKED_IN_PLAN = ['web_fetch', 'web_search', 'job_kill'];
 const ASKS_ABOUT: Record<ToolKind, (mode: Mode) => Words> = {
   read: (mode) => msg`The ${mode} mode asks about reads.`,
   edit: (mode) => msg`The ${mode} mode asks about edits.`,
@@ -66,10 +66,13 @@ export function byRule({ list, text, source }: Match, part: Words): Finding {
   return { decision: list, reason, source: 'rule', part };
 }
 
-/** The web tools change nothing, but what they send leaves the machine, so plan mode asks. */
+/**
+ * The web tools change nothing, but what they send leaves the machine, so plan mode asks. So it does
+ * about stopping a job, since it lets agents start them.
+ */
 export function byModeForTool(mode: Mode, kind: ToolKind, tool: string): Finding {
-  const isResearch = mode === 'plan' && kind === 'other' && WEB_TOOLS.includes(tool);
-  return isResearch ? asking('mode', ASKS_ABOUT.other(mode), tool) : byMode(mode, kind, tool);
+  const isAsked = mode === 'plan' && kind === 'other' && ASKED_IN_PLAN.includes(tool);
+  return isAsked ? asking('mode', ASKS_ABOUT.other(mode), tool) : byMode(mode, kind, tool);
 }
 
 export function byMode(mode: Mode, kind: ToolKind, part: Words, sandboxed = false): Finding {

@@ -119,6 +119,16 @@ describe.skipIf(!sandboxWorks)('in the sandbox', () => {
     expect([world.has('../outside'), agent.job(2).sandbox]).toEqual([true, 'outside']);
   });
 
+  test("in plan mode an agent stops the job that it started, and asks about another's", async () => {
+    const { agent, open } = await jobWorld({ mode: 'plan', settings: { sandbox: {} } });
+    expect(await agent.use('job_start', { command: `echo; ${UNTIL_GO}` })).toMatch(/is running/);
+    const other = await open();
+    const killing = other.use('job_kill', { id: 1 });
+    await other.answer('deny');
+    expect(await killing).toMatch(/denied/);
+    expect(await agent.use('job_kill', { id: 1 })).toMatch(/^Job 1 .* (was stopped|ended)/);
+  });
+
   test('a job asks about a new host, also while its agent is at rest', async () => {
     const { host, requests } = await loopbackServer();
     const { agent, world } = await sandboxed();
