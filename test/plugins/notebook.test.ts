@@ -125,3 +125,20 @@ test('a damaged notebook is read and mended as text', async () => {
   await box.edit(path, '"zoom":', '"zoom": 1.0');
   expect(box.text(path)).toBe(json);
 });
+
+test.each([
+  ['as it was', 'rate = 3'],
+  ['and changed', 'rate = 4'],
+])('a cell that is renumbered %s keeps its id and outputs', async (_name, start) => {
+  const box = toolbox({ [path]: json });
+  const inserted = `--- cell 2: code ---\nimport os\n--- cell 3: code ---\n${start}`;
+  await box.edit(path, '--- cell 2: code ---\nrate = 3', inserted);
+  const source = [`${start} # é\n`, cells[1].source[1]];
+  const fresh = { id: expect.stringMatching(/^\w{8}$/), outputs: [], source: ['import os'] };
+  expect(JSON.parse(box.text(path)).cells).toMatchObject([
+    cells[0],
+    fresh,
+    { ...cells[1], source },
+    cells[2],
+  ]);
+});

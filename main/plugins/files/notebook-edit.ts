@@ -31,7 +31,7 @@ export function withCells(json: string, notebook: Notebook, edited: string): str
   const origins = originsOf(parts, notebook);
   const present = new Set(origins.values());
   const joined = notebook.sections.find(
-    (section) => !present.has(section) && edited.includes(section.heading),
+    ({ heading }) => !parts.some((part) => part.heading === heading) && edited.includes(heading),
   );
   if (joined)
     throw new Error(
@@ -79,15 +79,34 @@ function partsOf(text: string, { headings }: Notebook): Part[] {
   });
 }
 
-/** A new cell may have been given the number of an old one. The one that is unchanged is the old. */
-function originsOf(parts: Part[], { sections }: Notebook): Map<Part, Section> {
+/** An edit may renumber cells, and give a new one an old number. So content counts before a number. */
+function originsOf(parts: Part[], notebook: Notebook): Map<Part, Section> {
   const origins = new Map<Part, Section>();
-  for (const section of sections) {
-    const namesakes = parts.filter(({ heading }) => heading === section.heading);
-    const part = namesakes.find(({ body }) => body === section.body) ?? namesakes[0];
-    if (part) origins.set(part, section);
+  const unfound = new Set(notebook.sections);
+  const pair = (part: Part, section: Section) => {
+    if (!origins.has(part) && unfound.delete(section)) origins.set(part, section);
+  };
+  for (const section of notebook.sections) {
+    const same = parts.find((it) => it.heading === section.heading && it.body === section.body);
+    if (same) pair(same, section);
   }
+  const candidates = parts
+    .filter((part) => !origins.has(part))
+    .flatMap((part) =>
+      [...unfound].map((section) => ({ part, section, score: kinship(part, section) })),
+    );
+  for (const { part, section, score } of candidates.sort((a, b) => b.score - a.score))
+    if (score > 0) pair(part, section);
   return origins;
+}
+
+/** 0 unless it has the section's heading, or another number and most of its text. */
+function kinship({ heading, body }: Part, section: Section): number {
+  const { head, tail } = sharedEnds(body, section.body);
+  const kept = body === section.body ? 2 : (head + tail) / Math.max(1, section.body.length);
+  if (heading === section.heading) return kept + 0.01;
+  const unnumbered = (line: string) => line.replace(/\d+/, '#');
+  return kept > 0.5 && unnumbered(heading) === unnumbered(section.heading) ? kept : 0;
 }
 
 function sourceWith(json: string, source: Node, text: string): string {
