@@ -10,6 +10,7 @@ import { createApp } from './features/app';
 import { createBoard } from './features/board';
 import { createChanges } from './features/changes';
 import { createChecks } from './features/checks';
+import { createDiagnostics } from './features/diagnostics';
 import { createFiles } from './features/files';
 import { createHistory } from './features/history';
 import { createImages } from './features/images';
@@ -73,6 +74,7 @@ function addFeatures(host: FeatureHost): Guests {
     createRace(engine, { repositories, checksOf, queueOf, refuseUnready }),
   );
   host.add(createQuestions(engine));
+  host.add(createDiagnostics(engine));
   host.add(createImages(engine));
   host.add(createFiles(engine, guests));
   host.add(createHistory(engine));

@@ -7,6 +7,7 @@ export * from './features/app/contract';
 export * from './features/board/contract';
 export * from './features/changes/contract';
 export * from './features/checks/contract';
+export * from './features/diagnostics/contract';
 export * from './features/files/contract';
 export * from './features/history/contract';
 export * from './features/images/contract';

@@ -79,6 +79,7 @@ export class World {
       GIT_CONFIG_NOSYSTEM: '1',
       TEST_KEY: 'dummy-key',
       COPPICE_KEYCHAIN: 'off',
+      COPPICE_FIND_LANGUAGE_SERVERS: 'off',
       // Even the built-in providers lead only to this test's own server.
       ...Object.fromEntries(
         ['OLLAMA_HOST', 'OPENAI_BASE_URL', 'ANTHROPIC_BASE_URL', 'ELECTRON_MIRROR'].map((name) => [

@@ -104,11 +104,12 @@ export class Turn {
         const files = { ...call.context.files, mayRead: permit.mayRead };
         return { allowed: true, context: { ...call.context, files } };
       },
-      around(call, work, confirm) {
+      async around(call, work, confirm) {
         const start = () => {
           run.showStarted(call.context.callId);
           return work();
         };
+        if (call.tool.kind === 'edit') await run.prepareEdit(facts(call));
         return call.tool.kind === 'read' ? start() : run.checkpoint(facts(call), start, confirm);
       },
       record: (message) => run.record(message),

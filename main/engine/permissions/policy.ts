@@ -63,7 +63,7 @@ export function ownRules(workspace: Workspace, session?: SessionHandle): Rule[] 
 
 export async function policyFor(
   workspace: Workspace,
-  session: SessionHandle,
+  session: SessionHandle | undefined,
   cwd = workspace.cwd,
   own = ownRules(workspace, session),
 ): Promise<Policy> {
@@ -74,13 +74,13 @@ export async function policyFor(
   const rules = own.map((rule) => withRealBase(rule, folders));
   return {
     rules: [...(await Promise.all(rules)), ...presetRules(presets)],
-    mode: session.info().mode,
+    mode: session?.info().mode ?? 'ask',
     presets,
     folders,
     sandbox: {
       active: workspace.sandbox.active,
       strict: sandbox?.strict === true,
-      triesCommands: triesCommands(session),
+      triesCommands: session !== undefined && triesCommands(session),
     },
   };
 }
@@ -184,8 +184,8 @@ export function secretsOf(workspace: Workspace): Promise<Secrets> {
   return survey;
 }
 
-/** Whether a file that a search or a mention came upon may be shown to the model. */
-export function readFilter(workspace: Workspace, session: SessionHandle) {
+/** Whether a file that a search or a mention came upon may be shown to the model, or to any. */
+export function readFilter(workspace: Workspace, session?: SessionHandle) {
   let policy: Promise<Policy> | undefined;
   return async (path: string) =>
     mayRead(path, workspace, await (policy ??= policyFor(workspace, session)));

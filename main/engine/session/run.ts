@@ -240,6 +240,10 @@ export class Run {
     return { ...answer, mayRead: (path) => mayRead(path, workspace, policy, question.targets) };
   }
 
+  async prepareEdit(call: CallFacts): Promise<void> {
+    for (const part of this.#host.parts) await part.beforeEdit?.(call, this.signal);
+  }
+
   /**
    * Lets undo take back what changes during `work`: one call, or a whole turn of an agent that
    * writes before it says so. `confirm` must throw unless the user accepts the risk that it is given.

@@ -9,6 +9,7 @@ import type { Checkpoints } from '../checkpoints/checkpoints';
 import type { Entry } from '../log/entries';
 import type { Journal } from '../log/journal';
 import type { SessionLog } from '../log/log';
+import type { CallFacts } from '../permissions/call-facts';
 import type { Project, SessionSummary } from '../workspace/contract';
 import type { Workspace } from '../workspace/workspace';
 import type { AgentQuestions } from './agent-questions';
@@ -127,6 +128,8 @@ export interface SessionPart extends OtherWriters {
   tellApart?: (title: string, message: string) => Promise<string>;
   /** Before waiting messages go to the agent. */
   beforeDelivery?(): Promise<unknown>;
+  /** Before one of Coppice's own tools makes an edit that has been allowed. Must not reject. */
+  beforeEdit?(call: CallFacts, signal: AbortSignal): Promise<void>;
   runSubagent?: SessionHandle['runSubagent'];
   /** The log of a subagent that is not running. */
   logOf?: (childId: string) => Promise<SessionLog | undefined>;

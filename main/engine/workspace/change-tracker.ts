@@ -3,12 +3,14 @@ import { Emitter, type Dispose } from '../../core/emitter';
 import { Coalescer } from '../../core/timing';
 import type { Git } from '../../platform/git/git';
 import { findRepository } from '../../platform/git/repository';
-import { watchWorkspace } from '../../platform/git/watch';
+import { watchWorkspace, type FileEvent } from '../../platform/git/watch';
 
 const SETTLE_MS = 120;
 
 /** Tells when a workspace's files may have changed. It watches only while someone listens. */
 export class ChangeTracker {
+  /** Which files, as far as a watcher has seen it. */
+  readonly files = new Emitter<FileEvent[]>();
   readonly #changed = new Emitter();
   readonly #announcer = new Coalescer(SETTLE_MS, () => this.#changed.emit());
   #unwatch: (() => Promise<void>) | undefined;
@@ -38,7 +40,10 @@ export class ChangeTracker {
       if (!repository) return;
       this.#isRepository = true;
       // The system may be out of watches. The pane then says that it is not live.
-      this.#unwatch = await watchWorkspace(this.git, repository, () => this.poke());
+      this.#unwatch = await watchWorkspace(this.git, repository, (events) => {
+        if (events) this.files.emit(events);
+        this.poke();
+      });
     };
     await this.#inTurn(start).catch(() => undefined);
     return { isRepository: this.#isRepository, live: this.#unwatch !== undefined };

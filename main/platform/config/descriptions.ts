@@ -80,6 +80,18 @@ export const DESCRIPTIONS: Record<string, string | undefined> = {
   'teams.coordinator': 'Starts sessions in coordinator mode.',
   'teams.maxMessages': 'The messages after which a team waits for you.',
   toolSearch: 'From how many tools, or what share of the window, they wait behind tool_search.',
+  languageServers:
+    'Language servers by name. typescript, pyright, gopls and rust-analyzer need no entry.',
+  'languageServers.*.enabled': 'False turns it off.',
+  'languageServers.*.command': 'The program, which speaks the protocol on stdin and stdout.',
+  'languageServers.*.args': 'Its arguments.',
+  'languageServers.*.extensions': 'The files that it is for: [".zig"].',
+  'languageServers.*.env': 'Variables to add to its environment.',
+  'languageServers.*.languageId':
+    "The protocol's name for the language, if it is not the extension.",
+  'languageServers.*.initializationOptions': 'What it is sent when it starts.',
+  'languageServers.*.settings': 'What it gets when it asks for its configuration.',
+  'languageServers.*.waitSeconds': 'How long an edit waits for it, before and after. By default 5.',
   mcpServers: 'MCP servers by name, each with a command or a url.',
   hooks: "Commands and checks at points in an agent's work.",
   lang: "The language of the window, menus and command line: en, ja or zh-CN. By default the system's.",

@@ -163,6 +163,18 @@ const agent = section({
 });
 export type AgentSettings = z.infer<typeof agent>;
 
+const languageServer = section({
+  enabled: z.boolean(),
+  command,
+  args: names,
+  extensions: z.array(matching(/^[\w.+-]+$/, msg`expected an extension such as .zig`)).min(1),
+  env: z.record(variableName, z.string()),
+  languageId: z.string(),
+  initializationOptions: z.looseObject({}),
+  settings: z.looseObject({}),
+  waitSeconds: z.number().min(0.01).max(60),
+});
+
 export const settingsSchema = section({
   $schema: z.string(),
   model: anyModel,
@@ -212,6 +224,7 @@ export const settingsSchema = section({
   }),
   teams: section({ coordinator: z.boolean(), maxMessages: z.int().min(1).max(100_000) }),
   toolSearch: section({ tools: count, windowShare: z.number().min(0).max(1) }),
+  languageServers: z.record(z.string(), languageServer),
   // The plugins that these are for check them, one by one.
   mcpServers: z.record(z.string(), z.looseObject({})),
   hooks: z.array(z.looseObject({})),

@@ -15,20 +15,35 @@ const MOST_ALTERNATIVES = 1000;
 /** Each takes a mount. Past this many, their folders are hidden whole. */
 const MOST_HIDDEN_FILES = 1000;
 
+const isPlain = ({ glob }: AnchoredGlob) => glob === '';
+const spelt = ({ base, glob }: AnchoredGlob) => posix.join(base, glob);
+
 /** A rule's `base` is a path, in which a star, a bracket or a brace stands for itself. */
 export async function deniedReads(rules: AnchoredGlob[], cwd: string) {
-  const denied = rules.flatMap(({ base, glob }) =>
-    expandBraces(glob).map((each) => narrowed({ base, glob: each }, cwd)),
-  );
-  const isPlain = ({ glob }: AnchoredGlob) => glob === '';
-  const spelt = ({ base, glob }: AnchoredGlob) => posix.join(base, glob);
   if (process.platform !== 'linux') {
+    const denied = spelledOut(rules, cwd);
     const globs = denied.filter((each) => !isPlain(each)).map(spelt);
     return { paths: denied.filter(isPlain).map(spelt), globs };
   }
-
   // Linux hides by mounting, so it needs paths. In the workspace they are those of files: a hidden
   // folder looks empty, and `git add -A` would commit the loss of its files.
+  const { plain, found } = await search(spelledOut(rules, cwd), cwd);
+  return { paths: [...plain, ...fewer(found, MOST_HIDDEN_FILES)], globs: [] };
+}
+
+/** A folder outside the workspace that a rule names as a whole is not looked into. */
+export async function filesNamedBy(rules: AnchoredGlob[], cwd: string): Promise<string[]> {
+  const { plain, found } = await search(spelledOut(rules, cwd), cwd);
+  return [...plain, ...found];
+}
+
+function spelledOut(rules: AnchoredGlob[], cwd: string): AnchoredGlob[] {
+  return rules.flatMap(({ base, glob }) =>
+    expandBraces(glob).map((each) => narrowed({ base, glob: each }, cwd)),
+  );
+}
+
+async function search(denied: AnchoredGlob[], cwd: string) {
   const searched = denied.filter(
     (each) => !isPlain(each) || (each.base !== cwd && isInside(cwd, each.base)),
   );
@@ -37,7 +52,7 @@ export async function deniedReads(rules: AnchoredGlob[], cwd: string) {
   const starts = [...new Set(searched.map(startOf))];
   const found = await Promise.all(starts.map((start) => filesMatching(globsFrom(start), start)));
   const plain = denied.filter((each) => !searched.includes(each)).map(spelt);
-  return { paths: [...plain, ...fewer(found.flat(), MOST_HIDDEN_FILES)], globs: [] };
+  return { plain, found: found.flat() };
 }
 
 /** With as much in its base as has no wildcard. */

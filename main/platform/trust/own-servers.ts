@@ -58,7 +58,7 @@ export function withoutServers(layer: Layer, waiting: WaitingServer[]): Layer {
 }
 
 /** Being handed the project's folder, as a server of files is, does not count. */
-async function usesProject(entry: JsonObject, project: string): Promise<boolean> {
+export async function usesProject(entry: JsonObject, project: string): Promise<boolean> {
   const { command, env, cwd, disabled, enabled } = entry;
   if (typeof command !== 'string' || disabled === true || enabled === false) return false;
   const isRelative = (path: string) => !ROOTED.test(path) || IN_FOLDER.test(path);
