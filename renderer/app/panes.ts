@@ -1,6 +1,7 @@
 // The panes beside the conversation, in the order of their first tabs. The layout, the title bar,
 // the narrow window's tabs, the palette and the keys all follow from this table.
 import AppWindow from '@lucide/svelte/icons/app-window';
+import CircleAlert from '@lucide/svelte/icons/circle-alert';
 import FileDiff from '@lucide/svelte/icons/file-diff';
 import FolderTree from '@lucide/svelte/icons/folder-tree';
 import SquareTerminal from '@lucide/svelte/icons/square-terminal';
@@ -74,6 +75,15 @@ export const PANES = [
       state && { sessionId: id, cwd: state.cwd, focus: view, quote },
     shortcut: { key: 'E', code: 'KeyE', shift: true },
     keyboardTarget: '.files',
+  }),
+  pane({
+    id: 'problems',
+    title: t.problems.title,
+    icon: CircleAlert,
+    load: () => import('../problems/ProblemsPane.svelte'),
+    props: ({ session: { id }, quote }) => ({ sessionId: id, quote }),
+    isAvailable: ({ backend }) => backend.may('problems'),
+    startsBelow: true,
   }),
   pane({
     id: 'terminal',

@@ -3,6 +3,7 @@
   import { EditorSelection, EditorState, StateEffect, type Extension } from '@codemirror/state';
   import { EditorView } from '@codemirror/view';
   import { untrack } from 'svelte';
+  import { useLanguageServer } from '../problems/editor.svelte';
   import type { FocusWish } from '../ui/keyboard';
   import { EDITING, indentationOf, languageOf } from './extensions';
   import type { OpenFile } from './open-file.svelte';
@@ -20,6 +21,12 @@
   let view = $state.raw<EditorView>();
   let language = $state.raw<Extension>([]);
   const isReadOnly = $derived(file.content?.kind === 'text' && file.content.isReadOnly);
+
+  const problems = useLanguageServer(
+    () => tabs.site.id,
+    file,
+    () => view,
+  );
 
   function draw(parent: HTMLElement) {
     const made = untrack(() => {
@@ -55,6 +62,7 @@
     if (!shown) return;
     const effects = StateEffect.reconfigure.of([
       EDITING,
+      problems,
       language,
       indentationOf(shown.state.doc),
       props.wraps ? EditorView.lineWrapping : [],

@@ -65,7 +65,7 @@ export function describe(item: TrustItem) {
     isSummary:
       !item.agent &&
       known.length > 0 &&
-      /^(hooks$|mcpServers\.|providers\.)/.test(item.name) &&
+      /^(hooks$|(mcp|language)Servers\.|providers\.)/.test(item.name) &&
       !!item.value,
   };
 }
@@ -84,6 +84,7 @@ function knownEffects({ name, value, agent }: TrustItem): Effect[] {
     return [{ kind: 'runs', words: t.trust.plugin(withVisibleCharacters(name)) }];
   if (name.startsWith('mcpServers.')) return ofServer(own, fieldsOf(value));
   if (name.startsWith('agents.')) return ofAgent(own, fieldsOf(value));
+  if (name.startsWith('languageServers.')) return ofLanguageServer(own, fieldsOf(value));
   if (name.startsWith('providers.')) return ofProvider(own, fieldsOf(value));
   if (name === 'hooks') return [value].flat().map((hook) => ofHook(fieldsOf(hook)));
   if (isIn(KIND_OF, name))
@@ -114,6 +115,11 @@ function ofAgent(name: string, { command = name, args, env }: Fields): Effect[] 
     ...each,
     words: t.agents.runs(name),
   }));
+}
+
+function ofLanguageServer(name: string, { command, args, env }: Fields): Effect[] {
+  const words = t.problems.runs(name);
+  return ofServer(name, { command, args, env }).map((each) => ({ ...each, words }));
 }
 
 function ofProvider(name: string, { baseUrl, apiKeyEnv }: Fields): Effect[] {

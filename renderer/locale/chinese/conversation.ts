@@ -42,6 +42,7 @@ export const conversation: Translation = {
       web_fetch: '获取',
       browser: '浏览器',
       web_search: '搜索网页',
+      code: '查询代码',
       todo_write: '清单',
       goal: '目标',
       recall: '回忆',

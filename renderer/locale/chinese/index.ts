@@ -24,6 +24,7 @@ import { memory } from './memory';
 import { models } from './models';
 import { pluginStore } from './plugin-store';
 import { preview } from './preview';
+import { problems } from './problems';
 import { projects } from './projects';
 import { protection } from './protection';
 import { race } from './race';
@@ -58,6 +59,7 @@ export const chinese: Translation = {
   ...models,
   ...pluginStore,
   ...preview,
+  ...problems,
   ...projects,
   ...protection,
   ...race,

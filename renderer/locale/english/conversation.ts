@@ -41,6 +41,7 @@ export const conversation = {
       web_fetch: 'Fetch',
       browser: 'Browser',
       web_search: 'Search the web',
+      code: 'Look up',
       todo_write: 'Checklist',
       goal: 'Goal',
       recall: 'Recall',

@@ -16,6 +16,7 @@ import { memory } from './memory';
 import { models } from './models';
 import { pluginStore } from './plugin-store';
 import { preview } from './preview';
+import { problems } from './problems';
 import { projects } from './projects';
 import { protection } from './protection';
 import { race } from './race';
@@ -50,6 +51,7 @@ export const english = {
   ...models,
   ...pluginStore,
   ...preview,
+  ...problems,
   ...projects,
   ...protection,
   ...race,

@@ -43,6 +43,7 @@ export const conversation: Translation = {
       web_fetch: '取得',
       browser: 'ブラウザー',
       web_search: 'Web 検索',
+      code: 'コードを調べる',
       todo_write: 'チェックリスト',
       goal: '目標',
       recall: '記憶を検索',
