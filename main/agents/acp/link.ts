@@ -148,7 +148,9 @@ export class Link {
   cancel(): void {
     const { sessionId } = this;
     if (sessionId)
-      this.#connection.agent.notify('session/cancel', { sessionId }).catch(() => undefined);
+      this.#connection.agent
+        .notify(acp.AGENT_METHODS.session_cancel, { sessionId })
+        .catch(() => undefined);
   }
 
   /** Has what waits for the agent fail with this. */

@@ -29,7 +29,7 @@ export interface Feature extends Routes {
   /** The agents that can stand behind a session, by the name in its log's header. */
   agents?: Record<string, AgentFactory>;
   /** For any other name. A new session is refused one that is unknown; an earlier one must open. */
-  loadAgent?(name: string, workspace: Workspace, isNew: boolean): Promise<AgentFactory>;
+  loadAgent?: (name: string, workspace: Workspace, isNew: boolean) => Promise<AgentFactory>;
   /** For each session that comes into memory. */
   part?(session: Session): SessionPart | undefined;
   /** May hold a run back, or refuse it. Before a long wait it calls `keep`, which saves the message. */
