@@ -25,6 +25,12 @@ test('a file that was never read takes only an exact, unique edit, and stays unr
   expect(world.read('a.txt')).toBe('uno\ntwo\n');
 });
 
+test('an edit that matches nothing in an unread file is shown the closest line', async () => {
+  const miss = { path: 'a.txt', old_string: 'return a + b;', new_string: 'x' };
+  const box = toolbox({ 'a.txt': 'one\nreturn a - b;\n' });
+  expect(await box.run('edit', miss)).toMatch(/comes closest:\n2\treturn a - b;/);
+});
+
 test('an edit gives away nothing of a file that may not be read', async () => {
   const box = toolbox(files, { mayRead: () => false });
   const guess = (old_string) => box.run('edit', { path: 'a.txt', old_string, new_string: 'x' });

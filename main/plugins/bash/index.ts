@@ -57,7 +57,7 @@ const tool: Tool<Args> = {
       timedOut || (!blocked && IN_BACKGROUND.test(command) && !SEES_TO_IT.test(command));
     const advice = wantsJob && JOB_ADVICE;
     const parts = [collected.trimEnd(), ending && `[${ending}]`, advice, notice, blocked];
-    const text = parts.filter(Boolean).join('\n') || '(no output)';
+    const text = parts.filter(Boolean).join('\n') || '(succeeded, with no output)';
     return { ...textResult(text), isError: ending !== '' };
   },
 };

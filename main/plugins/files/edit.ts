@@ -64,7 +64,7 @@ export const edit = changeTool<EditArgs>(
     if (!isKnown && !(await isOpen(path, context))) throw unknownFile(path, knowledge);
 
     const { text, found, notebook } = locate(file, args);
-    if (!isKnown && !(found?.overlooked.length === 0 && found.spans.length === 1))
+    if (!isKnown && found && (found.overlooked.length > 0 || found.spans.length > 1))
       throw unknownFile(path, knowledge, 'old_string does not match exactly once. ');
     if (!found && notebook?.text.includes(old_string))
       throw new Error(`old_string is in no cell of ${path}. Outputs cannot be edited.`);
@@ -186,6 +186,6 @@ function listLines(file: Lines, spans: Span[]): string {
 async function notFound(path: string, { plain }: Lines, wanted: Wanted): Promise<Error> {
   const { before } = withoutLineNumbers(wanted) ?? wanted;
   const closest = plain.length <= LONGEST_LOOSELY_SEARCHED && (await closestLines(plain, before));
-  const advice = closest || 'Read the file again, and copy it exactly.';
+  const advice = closest || 'Read the file, and copy it exactly.';
   return new Error(`old_string is not in ${path}. ${advice}`);
 }

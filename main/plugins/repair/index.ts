@@ -1,6 +1,7 @@
 import type { Plugin, SessionHandle } from '../../core/plugin';
 import { mendCall } from './call';
 import { liveFilter } from './live';
+import { remindOfPrintedCalls } from './reminder';
 import { mendReply } from './reply';
 
 /** Mends clumsy calls, where only one reading is possible. */
@@ -15,6 +16,7 @@ const repair: Plugin = (api) => {
     message: mendReply(message, namesOf(session)),
   }));
   api.on('tool_call_raw', (call, { session }) => mendCall(call, toolsOf(session)));
+  remindOfPrintedCalls(api, namesOf);
 };
 
 export default repair;

@@ -37,6 +37,10 @@ export function findCalls(text: string, tools: string[]): Part[] | undefined {
   );
 }
 
+export function mentionsCall(text: string, tools: string[]): boolean {
+  return formsIn(text, tools).length > 0;
+}
+
 function isMeant(group: Found[], lead: string, after: string, isLast: boolean): boolean {
   const isMarked = group.every((form) => form.isMarked);
   const line = lead.slice(lead.lastIndexOf('\n') + 1);

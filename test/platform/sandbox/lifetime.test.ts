@@ -120,7 +120,7 @@ describe.skipIf(!sandboxWorks)("the sandbox's processes", { timeout: 60_000 }, (
       expect(await shell.run('seq 300000 && echo whole')).toMatch(/300000\nwhole/);
       const late = await shell.run('exec > >(tee "$TMPDIR/log"); echo first');
       expect([late, await shell.run('echo second')]).toEqual([
-        expect.stringMatching(/^(first|\(no output\))$/),
+        expect.stringMatching(/^(first|\(succeeded, with no output\))$/),
         'second',
       ]);
       expect(await shell.run('pgrep -fc "$PWD"')).toMatch(/^0/);

@@ -46,6 +46,18 @@ test.each(APIS)('over %s, printed thinking and calls end up in their places', as
   expect(loggedCall(agent).printed).toBe(printed);
 });
 
+test('only a model that prints its calls hears, once, that a quoted one did not run', async () => {
+  const printed = '{"name": "read", "arguments": {"path": "a.txt"}}';
+  const quoted = says(`For example:\n\n${printed}`);
+  const script = [quoted, says(printed), quoted, quoted];
+  const agent = await startAgent({ script, files: { 'a.txt': 'x' } });
+  await agent.run('Explain');
+  expect(agent.requests).toHaveLength(1);
+  expect(await agent.run('Go')).toEqual({ cause: 'done' });
+  expect(agent.requests).toHaveLength(4);
+  expect(agent.requests[3].userTexts.at(-1)).toContain('none ran');
+});
+
 test('no call that was cut runs, and the model hears why', async () => {
   const open = '{"path": "a.txt", "content": "x"';
   const world = await runCalls([
