@@ -61,19 +61,22 @@ const STEPS = [
   browse('click', { target: 'Teas' }),
   browse('screenshot'),
   says('Seen.'),
+  browse('open', { url: 'public/frame.html' }),
+  says('Unseen.'),
 ];
 
 test('an agent starts a Vite app, clicks through it and mends an error, while the preview shows it', async ({
   launch,
   screen,
 }) => {
-  const seen = Promise.withResolvers();
+  const [seen, hidden] = [Promise.withResolvers(), Promise.withResolvers()];
+  const holds = { 4: seen.promise, 15: hidden.promise };
   const app = await launch({
     files: SHOP,
     settings: { sandbox: {} },
     // The app's own Chromium does the work.
     prepare: (world) => void (world.environment.COPPICE_BROWSER = world.path('no-browser')),
-    script: async (_request, index) => (index === 4 && (await seen.promise), STEPS[index]),
+    script: async (_request, index) => (await holds[index], STEPS[index]),
   });
   const { page, window, world } = app;
   const pane = page.getByRole('region', { name: 'Preview' });
@@ -150,13 +153,23 @@ test('an agent starts a Vite app, clicks through it and mends an error, while th
   }).toPass({ timeout: 40_000 });
   await photograph('pointed');
 
-  // Behind another tab, the agent can still use it.
+  // Behind another tab, and with the window put away, the agent can still use it.
   await page.getByRole('tab', { name: 'Changes' }).click();
   await window.composer.press('Enter');
-  await window.answered('Seen.');
+  await window.requested(16);
+  await screen.closeWindow();
+  await expect.poll(() => screen.titles()).toEqual([]);
+  hidden.resolve();
+  await window.requested(17);
   expect(JSON.stringify(world.model.requests.at(-1).body)).toMatch(
     /<b>Tea shop<\/b>.*font-weight: 700;/,
   );
   expect(world.results.at(-2)).toContain('button "Add Sencha"');
   expect(world.results.at(-1)).toContain(`(${lastPicture().join('×')})`);
+
+  // A page that no pane has ever shown has a size too.
+  const { sessionId } = await app.call('session/start', { folder: world.project });
+  await app.call('session/send', { sessionId, text: 'Look' });
+  await window.requested(19);
+  expect(world.results.at(-1)).toContain('(1280×800)');
 });

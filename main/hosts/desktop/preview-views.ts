@@ -1,5 +1,6 @@
 // The previewed pages, each a view of its own that is laid over the window where its pane is.
 import {
+  BaseWindow,
   WebContentsView,
   type BrowserWindow,
   type Rectangle,
@@ -16,6 +17,8 @@ import { confine, forgetSession, sessionFor } from './preview-session';
 
 const USUAL_SIZE = { width: 1280, height: 800 };
 const PICTURE_MS = 500;
+/** Less than an action may take, after which the page would be taken for hung. */
+const ASIDE_MS = 8000;
 
 class View implements HostedPage {
   readonly transport: PageDebugger;
@@ -83,11 +86,11 @@ class View implements HostedPage {
     return `data:image/jpeg;base64,${image.toJPEG(90).toString('base64')}`;
   }
 
-  /** A hidden view draws nothing, so one that is out of sight stands beside the window. */
+  /** A view with no pixel in the window gets no size and draws nothing, so one always stays in its corner. */
   async #arrange(): Promise<void> {
     const size = this.#size;
     const { width, height } = this.#place ?? size ?? this.#lastSize;
-    this.#view.setBounds(this.#place ?? { x: -width, y: 0, width, height });
+    this.#view.setBounds(this.#place ?? { x: 1 - width, y: 1 - height, width, height });
     const scale = (this.#scale = size ? width / size.width : 1);
     const metrics = {
       ...size,
@@ -102,7 +105,31 @@ class View implements HostedPage {
       : protocol.sendCommand('Emulation.clearDeviceMetricsOverride'));
   }
 
+  /** A window that has been put away draws nothing. One that was never shown does, slowly. */
+  async #captureAside(params: JsonObject): Promise<unknown> {
+    const { width, height } = this.#view.getBounds();
+    const aside = new BaseWindow({ show: false, width, height, frame: false, skipTaskbar: true });
+    aside.contentView.addChildView(this.#view);
+    this.#view.setBounds({ x: 0, y: 0, width, height });
+    try {
+      const taking = this.#contents.debugger.sendCommand('Page.captureScreenshot', params);
+      return await untilAborted(taking, AbortSignal.timeout(ASIDE_MS));
+    } catch (error) {
+      throw new Error('No picture could be taken while the window is hidden. Use "snapshot".', {
+        cause: error,
+      });
+    } finally {
+      if (!this.window.isDestroyed() && !this.#contents.isDestroyed()) {
+        this.window.contentView.addChildView(this.#view);
+        void this.#arrange().catch(() => undefined);
+      }
+      aside.destroy();
+    }
+  }
+
   async #pass(method: string, params: JsonObject = {}): Promise<unknown> {
+    const isPutAway = () => !this.window.isVisible() || this.window.isMinimized();
+    if (method === 'Page.captureScreenshot' && isPutAway()) return this.#captureAside(params);
     const contents = this.#contents;
     if (!method.startsWith('Input.')) return contents.debugger.sendCommand(method, params);
     // The mouse is in the view's pixels, and the page may be drawn smaller than it is.
