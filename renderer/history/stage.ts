@@ -56,8 +56,8 @@ export async function reveal(stage: Stage, session: Session, wish: Wish): Promis
 export function elementOf(scroller: HTMLElement, rowId: string): Element | undefined {
   const id = CSS.escape(rowId);
   // A call may be one of several in its item.
-  const fold = scroller.querySelector(`[data-fold="${id}"]`);
-  return fold?.parentElement ?? scroller.querySelector(`[data-item="${id}"]`) ?? undefined;
+  const heading = scroller.querySelector(`[data-fold="${id}"]`)?.parentElement;
+  return heading?.parentElement ?? scroller.querySelector(`[data-item="${id}"]`) ?? undefined;
 }
 
 /** The ids of the rows from the top of what is on screen to the end. */
