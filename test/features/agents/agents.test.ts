@@ -112,6 +112,26 @@ test('a race sets it against a model, the winner lands, and its processes end wi
   expect([world.read('sum.js'), hosted.alive().length]).toEqual([fixed, 1]);
 });
 
+test('a landing that fails is handed back to it, and its conversation is exported', async () => {
+  const world = await createWorld({
+    settings: { worktree: { check: 'test -f fixed', handBackRounds: 1 } },
+  });
+  const turns = {
+    Begin: [{ write: 'a.txt', text: 'a', say: 'A heron.' }],
+    fixed: [{ write: 'fixed', text: '' }],
+  };
+  addHostedAgent(world, { turns });
+  const engine = await startEngine(world);
+  const project = { folder: world.project };
+  const { folder } = await engine.connect().call('worktree/create', { ...project, name: 'w' });
+  const agent = await Agent.open(world, engine, { folder, agent: 'small' });
+  await agent.run('Begin');
+  await agent.client.call('landing/land', { ...project, names: ['w'] });
+  await expect.poll(() => world.has('fixed') && world.has('a.txt')).toBe(true);
+  const { parts } = await agent.call('history/export');
+  expect(await agent.call('history/exportPart', parts[0])).toContain('A heron.');
+});
+
 test('the command line lists agents, keeps a session with its own, and hands it over', async () => {
   const world = await createWorld({
     files: { 'a.txt': 'old\n' },
