@@ -1,7 +1,7 @@
 // What the user does in Files is theirs: undo leaves it, and the agent hears of it.
 import { expect, test } from 'vitest';
-import { textOf } from '../../../main/core/messages';
-import { Agent, createWorld, startAgent, startEngine } from '../../support/agent';
+import { startHosted } from '../../agents/acp/support';
+import { Agent, startAgent, startEngine } from '../../support/agent';
 import { bash, changedFiles, outcomes, undo } from '../../support/undo';
 import { calls, says } from '../../support/world';
 import { edit } from './support';
@@ -65,35 +65,23 @@ test('undo brings back a save that the command has wiped out', async () => {
   expect(agent.world.read('mine.txt')).toBe('new');
 });
 
-test('during the turn of an agent whose checkpoint spans it, which hears of it with the next', async () => {
-  const world = await createWorld({ files: FILES });
-  const heard = [];
-  const work = async () => {
-    world.write('both.txt', lines('AGENT', 'two', 'three'));
-    await workByHand(agent);
-  };
-  const other = () => ({
-    can: { branch: false, chooseModel: false },
-    prepare: async () => {},
-    async run(run) {
-      heard.push((await run.takeMessages()).messages.map(({ content }) => textOf(content)).join());
-      if (heard.length === 1)
-        await run.checkpoint({ id: 'turn', name: 'turn', kind: 'other', args: {} }, work);
-      return { cause: 'done' };
-    },
-  });
-  const agent = await Agent.open(world, await startEngine(world, {}, { other }), {
-    agent: 'other',
-  });
-  await agent.run('Go');
+test('during the turn of a hosted agent, which hears of it with the next', async () => {
+  const steps = [
+    { edit: 'both.txt', text: lines('AGENT', 'two', 'three') },
+    { run: WAIT.replaceAll('~', '..') },
+    { write: 'both.txt', text: lines('AGENT', 'MINE', 'AGENT') },
+  ];
+  const { world, hosted, agent } = await startHosted({ Go: steps }, { mode: 'auto', files: FILES });
+  await agent.send('Go');
+  await expect.poll(() => world.has('../started')).toBe(true);
+  await workByHand(agent);
+  world.write('../go', '');
+  await agent.ended();
   await expectOnlyTheAgentUndone(agent);
   await agent.run('Again');
   await agent.run('And again');
-  expect(heard.map((text) => text.includes('The user edited both.txt'))).toEqual([
-    false,
-    true,
-    false,
-  ]);
+  const isTold = hosted.prompts().map((text) => text.includes('The user edited both.txt'));
+  expect(isTold).toEqual([false, true, false]);
 });
 
 test('while a job runs between turns', async () => {
