@@ -2,7 +2,7 @@
 import type { Hunk, ThreadView } from '../backend/contract';
 import { t } from '../locale';
 import { revealHidden } from '../ui/format';
-import { escapeHtml, highlightLines, languageOf } from '../ui/highlight';
+import { escapeHtml, hasHighlighter, highlightLines, languageOf } from '../ui/highlight.svelte';
 import { changedWords, withMarks, type Range } from './changed-words';
 
 export type DiffLayout = 'unified' | 'split';
@@ -221,14 +221,17 @@ class Side {
   #html(index: number, words: Range[]): string {
     const { language, longest } = this.options;
     const run = Math.floor(index / RUN_LINES);
-    this.#runs[run] ??= highlightLines(
-      this.#texts
-        .slice(run * RUN_LINES, (run + 1) * RUN_LINES)
-        .map((text) => asShown(text, longest)),
-      language,
-    );
+    const lines =
+      this.#runs[run] ??
+      highlightLines(
+        this.#texts
+          .slice(run * RUN_LINES, (run + 1) * RUN_LINES)
+          .map((text) => asShown(text, longest)),
+        language,
+      );
+    if (hasHighlighter()) this.#runs[run] = lines;
     const extra = (this.#texts[index]?.length ?? 0) - longest;
     const cut = extra > 0 ? `<span class="dim">${escapeHtml(t.changes.cut(extra))}</span>` : '';
-    return withMarks(this.#runs[run][index % RUN_LINES] ?? '', words) + cut;
+    return withMarks(lines[index % RUN_LINES] ?? '', words) + cut;
   }
 }

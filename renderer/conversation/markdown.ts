@@ -1,7 +1,7 @@
 // Markdown from a model is data: its HTML shows as text, and nothing in it is fetched.
 import { Marked, type MarkedToken, type Token, type Tokens } from 'marked';
 import { t } from '../locale';
-import { escapeHtml, highlight, highlightLines } from '../ui/highlight';
+import { escapeHtml, hasHighlighter, highlight, highlightLines } from '../ui/highlight.svelte';
 
 const LONGEST_PARSED = 200_000;
 const PIECE_LINES = 10;
@@ -39,9 +39,11 @@ export class MarkdownRenderer {
   #listings = new Map<string, Block>();
   #earlierListings = new Map<string, Block>();
   #isGrowing = false;
+  #hasColours = false;
 
   render(text: string): Block[] {
     if (text.length > LONGEST_PARSED) return [[plain(text)]];
+    if (hasHighlighter() && !this.#hasColours) this.#startWithColours();
     try {
       return this.#render(text);
     } catch {
@@ -51,6 +53,13 @@ export class MarkdownRenderer {
       this.#isGrowing = true;
       [this.#earlierListings, this.#listings] = [this.#listings, new Map<string, Block>()];
     }
+  }
+
+  #startWithColours(): void {
+    this.#settled = { text: '', blocks: [] };
+    this.#open = { source: '', block: [] };
+    this.#earlierListings.clear();
+    [this.#isGrowing, this.#hasColours] = [false, true];
   }
 
   #render(text: string): Block[] {

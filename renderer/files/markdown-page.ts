@@ -2,7 +2,7 @@
 import createPurifier from 'dompurify';
 import { Marked } from 'marked';
 import { t } from '../locale';
-import { highlight } from '../ui/highlight';
+import { highlight } from '../ui/highlight.svelte';
 
 /** Parsing holds up the window. */
 export const LONGEST_PREVIEWED = 500_000;

@@ -2,7 +2,7 @@
   import type { ConflictHunk } from '../backend/contract';
   import { t } from '../locale';
   import { revealHidden } from '../ui/format';
-  import { highlightLines, languageOf } from '../ui/highlight';
+  import { highlightLines, languageOf } from '../ui/highlight.svelte';
   import type { OwnConflict } from './conflicts';
 
   interface Props {

@@ -3,6 +3,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { diffRows } from '../../renderer/changes/diff-rows';
 import { revealHidden } from '../../renderer/ui/format';
+import { loadHighlighter } from '../../renderer/ui/highlight.svelte';
+
+await loadHighlighter();
 
 const lines = fc.array(fc.constantFrom('let a = 1;', '/* open', 'close */', '`<b>', '&amp;`', ''), {
   minLength: 1,

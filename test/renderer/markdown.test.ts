@@ -1,11 +1,21 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MarkdownRenderer } from '../../renderer/conversation/markdown';
+import { loadHighlighter } from '../../renderer/ui/highlight.svelte';
 
 const PARTS = [
   ...['\n', '\n\n', '\n\n', '\r\n', 'word', '  ', '    ', '- ', '1. ', '> ', '# ', '===', '---'],
   ...['```', '`', '*', '| a | b |', '|-|-|', '<div>', '</div>', '<!--', '-->', '[a]', '[a]: x.ts'],
 ];
+
+// This comes first, while there is no highlighter.
+test('code is plain until the highlighter has come, and is then coloured', async () => {
+  const renderer = new MarkdownRenderer();
+  const text = `\`\`\`js\nconst a = '<b>';\n\`\`\`\n\n${'More.\n\n'.repeat(4)}`;
+  expect(renderer.render(text)[0][0]).toContain('const a = &#39;&#60;b&#62;');
+  await loadHighlighter();
+  expect(renderer.render(text)[0][0]).toContain('hljs-keyword');
+});
 
 test('a text that has grown is rendered as if it had come at once', () => {
   const parts = fc.array(fc.constantFrom(...PARTS), { maxLength: 40, size: 'max' });
@@ -37,7 +47,8 @@ test.each([
   expect(renderer.render(whole)).toEqual(new MarkdownRenderer().render(whole));
 });
 
-test('a comment keeps its colour from piece to piece while a listing grows', () => {
+test('a comment keeps its colour from piece to piece while a listing grows', async () => {
+  await loadHighlighter();
   const code = 'let a = 1;\n'.repeat(25);
   const text = `\`\`\`js\n${code}/*\n${code}*/\n${code}`;
   const renderer = new MarkdownRenderer();
