@@ -73,10 +73,9 @@ export class SavedTerminal {
     const save = (this.#save = () => {
       if (!isStale) return this.#writing;
       [isStale, looks] = [false, 0];
-      const saved = isUsed
-        ? { ...first, size: terminal.size, scrollback: terminal.scrollback() }
-        : first;
-      return (this.#writing = writeJson(this.file, saved, 0o600).catch(onerror));
+      const write = async () =>
+        writeJson(this.file, isUsed ? { ...first, ...(await terminal.picture()) } : first, 0o600);
+      return (this.#writing = this.#writing.then(write).catch(onerror));
     });
     const saver = (this.#saver = new Coalescer(QUIET_MS, async () => {
       const waits = isPrinting && ++looks < MOST_LOOKS;

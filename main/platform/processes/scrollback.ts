@@ -1,10 +1,11 @@
 // A terminal's scrollback as text that may be kept on disk, and that draws it again.
+import { setImmediate } from 'node:timers/promises';
 import type { SerializeAddon } from '@xterm/addon-serialize';
 import type { IBuffer } from '@xterm/headless';
 import { knownKeys } from '../secrets/known-keys';
 
 const MOST_CHARACTERS = 1_000_000;
-const ROWS_AT_ONCE = 100;
+const ROWS_AT_ONCE = 50;
 const PLAIN = '\x1b[0m';
 
 /** The rows from `start` to `end`. With `masked`, they are one line that holds a key. */
@@ -14,39 +15,52 @@ interface Run {
   masked?: string;
 }
 
-/** The latest whole lines that fit, in their colours. A line with a key in it loses those. */
-export function scrollbackOf(buffer: IBuffer, serializer: SerializeAddon): string {
+/**
+ * The latest rows that fit, in their colours. A line with a key in it loses those. Other work goes
+ * on between runs of rows, and must leave the buffer as it is.
+ */
+export async function scrollbackOf(buffer: IBuffer, serializer: SerializeAddon): Promise<string> {
   const pieces: string[] = [];
   let room = MOST_CHARACTERS;
-  for (const { start, end, masked } of runsOf(buffer).reverse()) {
+  for (const { start, end, masked } of runsUpwards(buffer)) {
     const options = { range: { start, end }, excludeAltBuffer: true, excludeModes: true };
-    const piece = masked ?? serializer.serialize(options) + PLAIN;
-    if ((room -= piece.length + 2) < 0) break;
+    const lineEnd = pieces.length === 0 || buffer.getLine(end + 1)?.isWrapped ? '' : '\r\n';
+    const piece = (masked ?? serializer.serialize(options) + PLAIN) + lineEnd;
+    if ((room -= piece.length) < 0) break;
     pieces.unshift(piece);
+    await setImmediate();
   }
-  return pieces.join('\r\n');
+  return pieces.join('');
 }
 
 /** A key that colours or the terminal's edge have split shows only in the plain, whole line. */
-function runsOf(buffer: IBuffer): Run[] {
-  const runs: Run[] = [];
-  for (const { start, end, text } of linesOf(buffer)) {
-    const [masked, last] = [knownKeys.mask(text), runs.at(-1)];
-    if (masked !== text) runs.push({ start, end, masked });
-    else if (last && !last.masked && end - last.start < ROWS_AT_ONCE) last.end = end;
-    else runs.push({ start, end });
+function* runsUpwards(buffer: IBuffer): Generator<Run> {
+  /** The lowest row that no run has yet. */
+  let end: number | undefined;
+  let top = 0;
+  for (const line of linesUpwards(buffer)) {
+    const masked = knownKeys.mask(line.text);
+    [end, top] = [end ?? line.end, line.start];
+    if (masked === line.text) {
+      for (; end - top >= ROWS_AT_ONCE; end -= ROWS_AT_ONCE)
+        yield { start: end - ROWS_AT_ONCE + 1, end };
+      continue;
+    }
+    if (end > line.end) yield { start: line.end + 1, end };
+    yield { start: line.start, end: line.end, masked };
+    end = top - 1;
   }
-  return runs;
+  if (end !== undefined && end >= top) yield { start: top, end };
 }
 
 /** What the terminal has wrapped is one line again, and none is cut at the top or empty at the end. */
-export function linesOf(buffer: IBuffer, firstRow = 0) {
-  const lines: { start: number; end: number; text: string }[] = [];
-  for (let row = firstRow; row < buffer.length; row++) {
-    const [line, last] = [buffer.getLine(row), lines.at(-1)];
-    const text = line?.translateToString(!buffer.getLine(row + 1)?.isWrapped) ?? '';
-    if (!line?.isWrapped) lines.push({ start: row, end: row, text });
-    else if (last) Object.assign(last, { end: row, text: last.text + text });
+export function* linesUpwards(buffer: IBuffer, firstRow = 0) {
+  let [end, text, hasText] = [buffer.length - 1, '', false];
+  for (let row = end; row >= firstRow; row--) {
+    const line = buffer.getLine(row);
+    text = (line?.translateToString(row === end) ?? '') + text;
+    if (line?.isWrapped) continue;
+    if ((hasText ||= text.trim() !== '')) yield { start: row, end, text };
+    [end, text] = [row - 1, ''];
   }
-  return lines.slice(0, lines.findLastIndex(({ text }) => text.trim() !== '') + 1);
 }

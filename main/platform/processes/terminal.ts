@@ -5,12 +5,13 @@ import { basename } from 'node:path';
 import type { SerializeAddon } from '@xterm/addon-serialize';
 import type { Terminal as Screen } from '@xterm/headless';
 import type { IPty } from 'node-pty';
+import pLimit from 'p-limit';
 import { addWidths, type AmbiguousWidth } from '../../../language/widths';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { pause as wait } from '../../core/timing';
 import type { Environment } from '../config/home';
 import { interactiveShell, type Invocation } from './platform';
-import { linesOf, scrollbackOf } from './scrollback';
+import { linesUpwards, scrollbackOf } from './scrollback';
 import { newTree, type Tree } from './trees';
 
 export interface TerminalSize {
@@ -78,6 +79,7 @@ export class Terminal {
   /** Gets what a viewer types, in the program's place, and passes it on with `type`. */
   gate: ((data: string) => void) | undefined;
   readonly #viewers = new Set<{ send: (data: string) => void; unread: number }>();
+  readonly #inTurn = pLimit(1);
   #batch = '';
   #unparsed = 0;
   #paused = false;
@@ -163,22 +165,26 @@ export class Terminal {
   /** As plain text, in whole lines. */
   lastLines(): string {
     const buffer = this.screen.buffer.active;
-    const lines = linesOf(buffer, Math.max(0, buffer.length - LAST_ROWS));
-    return lines
+    return [...linesUpwards(buffer, Math.max(0, buffer.length - LAST_ROWS))]
+      .reverse()
       .map(({ text }) => text)
       .join('\n')
       .trimEnd();
   }
 
   /** What a later terminal can start with. It leaves out a full-screen program, and masks keys. */
-  scrollback(): string {
-    return scrollbackOf(this.screen.buffer.normal, this.serializer);
+  picture(): Promise<{ size: TerminalSize; scrollback: string }> {
+    return this.#inTurn(async () => {
+      await new Promise<void>((resolve) => this.screen.write('', resolve));
+      const scrollback = await scrollbackOf(this.screen.buffer.normal, this.serializer);
+      return { size: this.size, scrollback };
+    });
   }
 
   /** Resolves once the mirror has all that was printed so far. */
   async settled(): Promise<void> {
     await wait(2 * BATCH_MS);
-    await new Promise<void>((resolve) => this.screen.write('', resolve));
+    await new Promise<void>((resolve) => this.#change(() => this.screen.write('', resolve)));
   }
 
   attach(send: (data: string) => void): TerminalViewer {
@@ -223,7 +229,7 @@ export class Terminal {
   resize({ columns, rows }: TerminalSize): void {
     if (!this.#alive) return;
     this.shell.resize(columns, rows);
-    this.screen.resize(columns, rows);
+    this.#change(() => this.screen.resize(columns, rows));
   }
 
   close(): void {
@@ -250,7 +256,7 @@ export class Terminal {
     const data = this.#batch;
     this.#batch = '';
     this.printed.emit(data);
-    this.screen.write(data, () => {
+    const passOn = () => {
       this.#unparsed -= data.length;
       for (const viewer of this.#viewers) {
         viewer.unread += data.length;
@@ -258,7 +264,14 @@ export class Terminal {
       }
       this.drawn.emit();
       this.#regulate();
-    });
+    };
+    this.#change(() => this.screen.write(data, passOn));
+  }
+
+  /** The mirror stands still while a picture is taken of it. */
+  #change(work: () => void): void {
+    if (this.#inTurn.activeCount + this.#inTurn.pendingCount === 0) work();
+    else void this.#inTurn(work);
   }
 
   /** Holds the shell back while a screen is behind. */
