@@ -5,6 +5,7 @@ import type { Services } from '../ui/services';
 import { OpenFile } from './open-file.svelte';
 import { pathIn, tabsOf, type FileTabs, type Site } from './tabs.svelte';
 import { Tree } from './tree.svelte';
+import { unsavedPathsIn } from './unsaved';
 
 export type Question =
   { about: 'file' | 'folder' | 'rename' | 'close'; path: string } | { about: 'deleted' | 'find' };
@@ -28,7 +29,13 @@ export class Files {
     this.tabs = tabsOf(services, site);
     this.tree = new Tree(services.backend, site.id, this.tabs.key);
     this.#open = shelves.get(this.tabs) ?? new Map<string, OpenFile>();
+    if (shelves.has(this.tabs)) return;
     shelves.set(this.tabs, this.#open);
+    // The stored tabs are those of the page that last changed them, and another may have left text.
+    unsavedPathsIn(this.tabs.key).then(
+      (paths) => this.tabs.include(paths),
+      () => undefined,
+    );
   }
 
   get current(): OpenFile | undefined {

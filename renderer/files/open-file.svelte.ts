@@ -5,7 +5,7 @@ import { t } from '../locale';
 import { messageOf } from '../ui/format';
 import { editsBetween, merged } from './edits';
 import type { FileTabs } from './tabs.svelte';
-import { UnsavedStore, type Base } from './unsaved';
+import { UnsavedStore, type Base, type Unsaved } from './unsaved';
 
 type Listener = (transactions: readonly Transaction[]) => void;
 
@@ -45,7 +45,7 @@ export class OpenFile {
     path: string,
   ) {
     this.path = $state(path);
-    this.#store = new UnsavedStore(`${tabs.key}:${path}`);
+    this.#store = new UnsavedStore(tabs.key, path);
     this.#work = this.#restore().catch(() => undefined);
   }
 
@@ -138,7 +138,7 @@ export class OpenFile {
 
   moveTo(path: string): void {
     this.#store.keep(undefined).catch(() => undefined);
-    [this.path, this.#store] = [path, new UnsavedStore(`${this.tabs.key}:${path}`)];
+    [this.path, this.#store] = [path, new UnsavedStore(this.tabs.key, path)];
     this.#noteEdits();
   }
 
@@ -157,13 +157,23 @@ export class OpenFile {
     return result;
   }
 
+  /** What several pages have left is put together, as with a change on disk. */
   async #restore(): Promise<void> {
-    const unsaved = await this.#store.load();
-    if (!unsaved) return;
-    const changes = ChangeSet.fromJSON(unsaved.changes);
-    this.#encoding = unsaved.encoding;
-    this.state = EditorState.create({ doc: changes.apply(textOf(unsaved.base.text)) });
-    this.#setBase(unsaved.base, textOf(unsaved.base.text), changes);
+    const [latest, ...others] = await this.#store.load();
+    if (!latest) return;
+    const [base, changes] = [textOf(latest.base.text), changesOf(latest)];
+    const doc = changes.apply(base);
+    [this.#encoding, this.state] = [latest.encoding, EditorState.create({ doc })];
+    if (others.length === 0) return this.#setBase(latest.base, base, changes);
+    const labels = { ...t.files.sides, theirs: t.files.otherWindow };
+    let [text, clashes] = [doc.toString(), 0];
+    for (const other of others) {
+      const theirs = changesOf(other).apply(textOf(other.base.text)).toString();
+      const both = merged(other.base.text, text, theirs, labels);
+      [text, clashes] = [both.text, clashes + both.clashes];
+    }
+    this.#rebase(latest.base, text);
+    this.clashes = clashes;
   }
 
   async #read(): Promise<void> {
@@ -236,7 +246,7 @@ export class OpenFile {
     const base = this.#base;
     this.isUnsaved = this.state?.doc.eq(this.#baseText) === false;
     if (!this.isUnsaved) [this.clashes, this.saveProblem] = [0, ''];
-    const changes: unknown = this.#changes.toJSON();
+    const changes = JSON.stringify(this.#changes.toJSON());
     this.#store
       .keep(base && this.isUnsaved ? { base, changes, encoding: this.#encoding } : undefined)
       .then(
@@ -247,3 +257,5 @@ export class OpenFile {
 }
 
 const textOf = (text: string) => Text.of(text.split('\n'));
+
+const changesOf = ({ changes }: Unsaved) => ChangeSet.fromJSON(JSON.parse(changes));

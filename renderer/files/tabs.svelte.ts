@@ -40,6 +40,13 @@ export class FileTabs {
     this.wanted = { ...place, path };
   }
 
+  /** Gives each a tab, behind the current one. */
+  include(wanted: string[]): void {
+    const paths = [...new Set([...this.paths, ...wanted])];
+    if (paths.length > this.paths.length)
+      this.#stored.value = { paths, current: this.current ?? paths[0] };
+  }
+
   close(path: string): void {
     const paths = this.paths.filter((each) => each !== path);
     const next = paths[this.paths.indexOf(path)] ?? paths.at(-1);

@@ -8,7 +8,7 @@ const README = `# Shop
 <img src="x"><a href="javascript:alert(1)">Run</a><script>document.title='ran'</script><p class="floating">Plain</p>
 `;
 
-test('a file is found, edited beside the agent, kept through a restart and saved', async ({
+test('a file is found, edited beside the agent and in two pages, kept through a restart and saved', async ({
   open,
   page,
 }) => {
@@ -27,6 +27,11 @@ test('a file is found, edited beside the agent, kept through a restart and saved
   await page.keyboard.press('Enter');
   await expect(files).toContainText('Line 3, column 12');
   await expect(editor).toBeFocused();
+  const second = await page.context().newPage();
+  await second.goto(window.server.link);
+  const secondEditor = second.getByRole('textbox', { name: 'sum.js' });
+  await secondEditor.press('ControlOrMeta+End');
+  await second.keyboard.type('// Second');
   await page.keyboard.press('Delete');
   await page.keyboard.type('+');
   await expect(editor.locator('span', { hasText: 'return' })).toBeVisible();
@@ -37,6 +42,7 @@ test('a file is found, edited beside the agent, kept through a restart and saved
 
   await window.send('Reword the comment');
   await window.answered('Reworded.');
+  await second.close();
   await window.server.stop();
   await page.goto('about:blank');
   await window.serve([world.project, '-c']);
@@ -47,7 +53,7 @@ test('a file is found, edited beside the agent, kept through a restart and saved
   await expect(editor).toContainText('Sums');
   await expect(editor).toBeFocused();
   await page.keyboard.press('ControlOrMeta+s');
-  await expect.poll(() => world.read('sum.js')).toMatch(/Sums[^]*a \+ b/);
+  await expect.poll(() => world.read('sum.js')).toMatch(/Sums[^]*a \+ b[^]*Second/);
 
   await page.keyboard.press('ControlOrMeta+f');
   await page.keyboard.type('amounts');

@@ -73,6 +73,7 @@ export const files: Translation = {
     merge: '合并两者',
     mergeHint: '将磁盘上的更改并入你的文本。保存之前不会写入任何内容。',
     sides: { mine: '你的编辑', theirs: '磁盘上' },
+    otherWindow: '另一个窗口',
     clashes: (amount) =>
       `有 ${amount} 处被双方同时更改。两个版本都位于 <<<<<<< 和 >>>>>>> 之间：保留需要的内容后保存。`,
     deletedOnDisk: '文件已不在磁盘上。你的文本仍在这里。',

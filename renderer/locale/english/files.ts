@@ -75,6 +75,7 @@ export const files = {
     merge: 'Merge both',
     mergeHint: 'Brings the change on disk into your text. Nothing is written until you save.',
     sides: { mine: 'yours', theirs: 'on disk' },
+    otherWindow: 'another window',
     clashes: (amount: number) =>
       `Both changed ${count(amount, 'place')}. Each version stands between <<<<<<< and >>>>>>>: keep what you want, and save.`,
     deletedOnDisk: 'The file is gone from the disk. Your text is still here.',

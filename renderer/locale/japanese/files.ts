@@ -74,6 +74,7 @@ export const files: Translation = {
     merge: '両方をマージ',
     mergeHint: 'ディスク上の変更をテキストに取り込みます。保存するまで何も書き込まれません。',
     sides: { mine: '自分の編集', theirs: 'ディスク上' },
+    otherWindow: '別のウィンドウ',
     clashes: (amount) =>
       `${amount} か所を両方が変更しました。それぞれの内容は <<<<<<< と >>>>>>> の間にあります。必要なものを残して保存してください。`,
     deletedOnDisk: 'ファイルがディスクからなくなりました。テキストはここに残っています。',
