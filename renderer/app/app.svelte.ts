@@ -175,7 +175,8 @@ export class App implements Services, Agents {
 
   askForAgent(project: Project | undefined = this.navigator.project): void {
     if (project) this.openDialog('agent', project);
-    else this.askForProject();
+    else if (this.navigator.overview.projects) this.askForProject();
+    else void this.navigator.loaded.then(() => this.#dialog ?? this.askForAgent());
   }
 
   askForProject(): void {

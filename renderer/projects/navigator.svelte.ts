@@ -30,6 +30,8 @@ export class Navigator {
   /** The projects whose older sessions are listed too. */
   readonly unfolded = new SvelteSet<string>();
   readonly unsent: Unsent;
+  /** Resolves when the projects are first known. */
+  readonly loaded: Promise<void>;
   readonly #place: Stored<{ projectId: string; sessionId: string }>;
   readonly #obeyedFocus: Stored<string>;
 
@@ -42,11 +44,14 @@ export class Navigator {
     this.#obeyedFocus = new Stored(`focus${storageSuffix}`, '');
     this.unsent = new Unsent(backend, this.overview, hooks.draftOf, storageSuffix);
     const report = (error: unknown) => hooks.report(error);
+    let arrived: () => void;
+    this.loaded = new Promise((resolve) => (arrived = resolve));
     backend.subscribe(
       'overview',
       {},
       (event) => {
         this.overview.apply(event);
+        if (this.overview.projects) arrived();
         if ('focus' in event && event.focus) this.#obey(event.focus);
         for (const session of 'sessions' in event ? event.sessions : []) {
           this.unsent.follow(session);

@@ -178,3 +178,12 @@ test('a dialog that closes late leaves the next one open', async () => {
   app.closeDialog(app.dialog);
   expect(app.dialog).toBeUndefined();
 });
+
+test('"New agent" waits for the projects, and does not take it that there are none', async () => {
+  const page = await openPage();
+  const loading = page.load();
+  page.app.askForAgent();
+  expect(page.app.dialog).toBeUndefined();
+  await loading;
+  expect(page.app.dialog.id).toBe('agent');
+});
