@@ -29,7 +29,7 @@ export type Place = { by: Slot[] } & ({ side: 'tab' } | { side: Side; share: num
 
 const LEAST_SHARE = 0.1;
 
-export const directionOf = (side: Side): Direction =>
+const directionOf = (side: Side): Direction =>
   side === 'left' || side === 'right' ? 'horizontal' : 'vertical';
 
 export const groupsIn = (area: Area): Group[] =>
@@ -82,7 +82,7 @@ export function withFront(area: Area, slot: Slot): Area {
 }
 
 /** Puts the slot by the smallest area that holds all of `place.by`. */
-export function put(area: Area, slot: Slot, place: Place): Area {
+function put(area: Area, slot: Slot, place: Place): Area {
   const holdsAll = (child: Area) => place.by.every((each) => slotsIn(child).includes(each));
   if ('parts' in area && area.parts.some((part) => holdsAll(part.area)))
     return mapParts(area, (child) => (holdsAll(child) ? put(child, slot, place) : child));
