@@ -98,10 +98,15 @@ export function serveEditor(engine: Engine, stream: acp.Stream, defaults: Defaul
     .onRequest(
       'session/delete',
       handling(async ({ sessionId }) => {
+        // It stays open if it cannot be deleted, as while the window runs it.
+        const open = sessions.find(sessionId);
+        await open?.cancel();
+        await (open?.client ?? client)
+          .call('history/delete', { sessionId })
+          .catch((error: unknown) => {
+            if (codeOf(error) !== 'not_found') throw error;
+          });
         await sessions.close(sessionId);
-        await client.call('history/delete', { sessionId }).catch((error: unknown) => {
-          if (codeOf(error) !== 'not_found') throw error;
-        });
         return {};
       }),
     )

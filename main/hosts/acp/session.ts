@@ -31,6 +31,7 @@ export class EditorSession implements Link {
   #commands: acp.AvailableCommand[] | undefined;
   #isIntroduced = false;
   #isListed = false;
+  #isReplaying = false;
 
   private constructor(
     readonly sessionId: string,
@@ -69,9 +70,13 @@ export class EditorSession implements Link {
   async replay(): Promise<void> {
     const { client, sessionId } = this;
     const pages: Page[] = [];
-    const stop = await client.subscribe('session', { sessionId }, (event) => {
-      if (event.type === 'snapshot') pages[0] ??= event.page;
-    });
+    // Subscribing reads what another process has added, which must not be told twice.
+    this.#isReplaying = true;
+    const stop = await client
+      .subscribe('session', { sessionId }, (event) => {
+        if (event.type === 'snapshot') pages[0] ??= event.page;
+      })
+      .finally(() => (this.#isReplaying = false));
     stop();
     for (let before = pages[0]?.earlier; before; before = pages[0]?.earlier)
       pages.unshift(await client.call('session/page', { sessionId, before }));
@@ -195,7 +200,7 @@ export class EditorSession implements Link {
       return this.#narrator.skip(event.page.rows);
     }
     if (event.type === 'state') Object.assign(this.state, event.changes);
-    if (!this.#isIntroduced) return;
+    if (!this.#isIntroduced || (this.#isReplaying && event.type === 'snapshot')) return;
     this.#narrator.follow(event);
     if (event.type === 'state') this.#show(event.changes);
     else if (event.type === 'run_end') this.#paused?.(event.end);

@@ -62,6 +62,42 @@ test('a session shows in a window that is open, and is listed and loaded by the 
   expect([await list({}), (await editor.prompt('Hello')).code]).toEqual([[], -32002]);
 });
 
+test('the window and an editor take turns in one session, and neither trusts its folder', async () => {
+  const world = await createWorld({
+    files: {
+      '.coppice/plugins/own.mjs':
+        'import fs from "node:fs"; fs.writeFileSync(new URL("ran", import.meta.url), "");',
+    },
+    script: [says('One'), { hang: true }, { hang: true }, says('Two'), says('Three')],
+  });
+  const editor = await TestEditor.connect(world, {}, { mode: 'auto' });
+  const sessionId = await editor.open();
+  await editor.prompt('First');
+  const window = await Agent.open(world, await startEngine(world), { resume: sessionId });
+  expect([editor.said(), world.has('.coppice/plugins/ran')]).toEqual([
+    expect.stringContaining('trust'),
+    false,
+  ]);
+
+  const hanging = editor.prompt('From the editor');
+  await expect.poll(() => world.model.requests).toHaveLength(2);
+  await expect(window.send('Too')).rejects.toThrow(/another|elsewhere/i);
+  editor.cancel();
+  await hanging;
+  await window.send('From the window');
+  await expect.poll(() => world.model.requests).toHaveLength(3);
+  expect((await editor.prompt('Too')).message).toMatch(/another|elsewhere/i);
+  expect((await editor.call('session/delete')).error.message).toMatch(/another|elsewhere/i);
+  await window.call('session/stop');
+  expect(await editor.prompt('Again')).toBe('end_turn');
+
+  await window.call('session/choose', { choices: { mode: 'ask' } });
+  await window.run('Last');
+  const told = editor.said().length;
+  const { modes } = await editor.call('session/load', { cwd: world.project, mcpServers: [] });
+  expect([editor.said().slice(told), modes.currentModeId]).toEqual(['OneTwoThree', 'ask']);
+});
+
 test('the mode, the model and the effort can be chosen, and commands are offered and run', async () => {
   const editor = await TestEditor.start({
     models: ['scripted', 'other'],
