@@ -40,6 +40,9 @@
   );
 
   async function handOver() {
+    // Not as the dialog opens: a program that has been ended may have lost its conversation.
+    if (session.hosted?.program?.isAlive)
+      await backend.call('session/stop', { sessionId: session.id });
     await start(
       { agent: agent || undefined, mode: session.mode },
       `${summary}\n\n${remark.value}`.trim(),

@@ -6,6 +6,7 @@
   import Undo2 from '@lucide/svelte/icons/undo-2';
   import X from '@lucide/svelte/icons/x';
   import type { Snippet } from 'svelte';
+  import HostedNotice from '../agents/HostedNotice.svelte';
   import type { SessionState } from '../backend/contract';
   import Notice from '../conversation/Notice.svelte';
   import type { Session } from '../conversation/session.svelte';
@@ -36,6 +37,7 @@
   const hasRung = $derived(program?.hasRung);
   const hasStarted = $derived(session.rows.length > 0);
   const draft = $derived(app.draftOf(sessionId));
+  const lastMessage = $derived(session.rows.findLast((row) => row.kind === 'user')?.text);
   /** Those of the latest turn. */
   const notices = $derived(
     session.rows
@@ -54,6 +56,11 @@
   function start() {
     wantsFocus = true;
     backend.call('terminalAgent/start', { sessionId }).catch(toasts.report);
+  }
+
+  function settle(typesIt: boolean) {
+    wantsFocus = true;
+    backend.call('terminalAgent/settle', { sessionId, typesIt }).catch(toasts.report);
   }
 
   function stop() {
@@ -133,7 +140,7 @@
   {:else if current.status === 'elsewhere'}
     <Placeholder title={t.conversation.elsewhere} />
   {:else}
-    <Placeholder title={words.notRunning} text={current.hosted?.obstacle?.text}>
+    <Placeholder title={words.notRunning}>
       <button class="button primary" onclick={start}>
         {hasStarted ? words.startAgain : words.start}
       </button>
@@ -142,6 +149,18 @@
 
   <footer>
     {@render children()}
+    {#if current.hosted}<HostedNotice
+        {sessionId}
+        hosted={current.hosted}
+        project={app.navigator.project?.name ?? ''}
+      />{/if}
+    {#if program?.withholds}
+      <Notice level="warning" text={words.withheld}>
+        <button class="button" onclick={() => settle(true)}>{words.typeNow}</button>
+        <button class="button" onclick={() => settle(false)}>{words.drop}</button>
+      </Notice>
+      <p class="dim clip" title={lastMessage}>{lastMessage}</p>
+    {/if}
     {#each notices as { id, level, text } (id)}
       <div class="closable">
         <Notice {level} {text} />

@@ -9,10 +9,12 @@ const print = (text) => process.stdout.write(text);
 const input = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
 const next = async () => (await input.next()).value ?? process.exit(0);
 
+const briefly = () => new Promise((resolve) => setTimeout(resolve, 200));
+
 async function work(job) {
   print('\x1b]0;⠋ Working\x07');
   await job();
-  await new Promise((resolve) => setTimeout(resolve, 200));
+  await briefly();
   print('\x1b]0;Ready\x07agent> ');
 }
 
@@ -32,6 +34,12 @@ for (;;) {
     if (line.includes('DAEMON'))
       note('pids', spawn('sleep', ['300'], { detached: true, stdio: 'ignore' }).pid);
     if (line.includes('BELL')) print('\x07');
+    if (line.includes('ODDLY')) {
+      await briefly();
+      print('\x1b]0;Ready\x07Enter pushes to main: ');
+      note('heard', `Approved by <${await next()}>`);
+      print('\x1b]0;⠋ Working\x07');
+    }
     if (line.includes('CRASH')) process.exit(3);
     print('Finished.\n');
   });

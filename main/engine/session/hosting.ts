@@ -43,6 +43,8 @@ export interface ProgramState {
   isAlive: boolean;
   /** A question on its screen holds up its turn. */
   isAsking: boolean;
+  /** A message has not been entered, since the screen may hold a question. */
+  withholds: boolean;
   /** It has rung its bell, and nobody has looked or typed since. */
   hasRung: boolean;
 }

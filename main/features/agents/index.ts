@@ -104,7 +104,7 @@ export function createAgents(
         throw CoppiceError.usage`The agent is working. Stop it first.`;
       if (!session.summary.hasStarted)
         throw CoppiceError.usage`There is nothing to go on with. Send a message.`;
-      await (session.hosting?.state.program?.isAlive ? session.stop() : session.hosting?.rest?.());
+      await session.hosting?.rest?.();
       const { summaryOfWork } = await import('../../agents/summary');
       return { folder: session.workspace.cwd, summary: await summaryOfWork(session) };
     },
@@ -137,7 +137,7 @@ export function createAgents(
       const { refuseUntrusted } = await import('../../agents/project-trust');
       const entry = agentNamed(name, workspace.configuration);
       await launchOf(entry, workspace.configuration, workspace.environment);
-      if (entry.kind === 'acp') await refuseUntrusted(entry, workspace);
+      await refuseUntrusted(entry, workspace);
     },
     async close() {
       closing.abort();

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { agentNamed, Hindrance, launchOf, type AgentLaunch } from '../../agents/catalogue';
+import { refuseUntrusted } from '../../agents/project-trust';
 import type { Command } from '../../core/commands';
 import type { RunEnd } from '../../core/loop';
 import { noteMessage, textBlock, textOf } from '../../core/messages';
@@ -50,9 +51,9 @@ export class TerminalAgent implements Agent {
 
   get state() {
     const { name, title } = this.entry;
-    const { terminal, isAsking = false, hasRung = false } = this.#program ?? {};
+    const { terminal, isAsking = false, hasRung = false, withholds = false } = this.#program ?? {};
     const terminalId = terminal && this.terminals.has(terminal.id) ? terminal.id : null;
-    const program = { terminalId, isAlive: this.#isAlive, isAsking, hasRung };
+    const program = { terminalId, isAlive: this.#isAlive, isAsking, hasRung, withholds };
     const offers = { options: [], takesImages: false };
     return { name, title, kind: 'terminal' as const, ...offers, obstacle: this.#obstacle, program };
   }
@@ -82,6 +83,12 @@ export class TerminalAgent implements Agent {
     this.#program?.noteSeen();
   }
 
+  settle(typesIt: boolean): void {
+    if (!this.#program?.withholds) return;
+    if (!typesIt) this.#forgetUngiven();
+    this.#program.settle(typesIt);
+  }
+
   async refresh(): Promise<void> {
     if (!this.#isAlive) await this.prepare().catch(() => undefined);
   }
@@ -93,6 +100,7 @@ export class TerminalAgent implements Agent {
     try {
       const configuration = await workspace.reloadConfiguration();
       const entry = agentNamed(this.entry.name, configuration);
+      await refuseUntrusted(entry, workspace);
       const { args, resumeArgs = args } = entry.settings;
       const settings = {
         ...entry.settings,
@@ -154,12 +162,14 @@ export class TerminalAgent implements Agent {
         : this.#program;
 
     while (program && !program.exit) {
+      const message = this.#ungiven;
       // With a question on the screen, the Enter after a message would answer that.
       if (program.isAsking && !program.isDue) {
         if (session.options.unattended) return this.#giveUp(run, program);
-        await program.until(() => program.isDue);
+        await program.until(() => program.isDue || !program.isAsking);
       } else if (program.isDue) await this.#checkpointed(run, () => program.work());
-      else if (this.#ungiven) await this.#checkpointed(run, () => program.work(this.#give()));
+      else if (message)
+        await this.#checkpointed(run, () => program.give(message, () => this.#forgetUngiven()));
       else if (session.inbox.messages.length === 0) break;
       else {
         const refused = await this.#takeMessages(run);
@@ -167,7 +177,7 @@ export class TerminalAgent implements Agent {
       }
     }
     if (run.signal.aborted) {
-      if (!this.#isClosing) this.#give();
+      if (!this.#isClosing) this.#forgetUngiven();
       return { cause: 'aborted' };
     }
     if (program && session.options.unattended) await this.#recordScreen(run, program);
@@ -205,10 +215,8 @@ export class TerminalAgent implements Agent {
     return (this.session.handle.getState(UNGIVEN_KEY) as string | null) ?? undefined;
   }
 
-  #give(): string | undefined {
-    const message = this.#ungiven;
-    if (message) this.session.handle.setState(UNGIVEN_KEY, null);
-    return message;
+  #forgetUngiven(): void {
+    if (this.#ungiven) this.session.handle.setState(UNGIVEN_KEY, null);
   }
 
   /** A checkpoint that fails is told of. A card could not hold the program back anyway. */
@@ -278,12 +286,13 @@ export class TerminalAgent implements Agent {
   }
 
   async #giveUp(run: Run, program: Program): Promise<RunEnd> {
+    const { title } = this.entry;
+    const error = program.withholds
+      ? msg`${title} shows no prompt that is known to take a message, so the message was not entered.`
+      : msg`${title} asks a question, and nobody is here to answer it.`;
     await this.#recordScreen(run, program);
     await this.stop();
-    return {
-      cause: 'error',
-      error: msg`${this.entry.title} asks a question, and nobody is here to answer it.`,
-    };
+    return { cause: 'error', error };
   }
 
   /** For a run that nobody watches. Otherwise the screen stays out of the log, as any terminal's does. */

@@ -11,6 +11,8 @@ export function createTerminalAgents({ sessions }: EngineApi, terminals: Termina
   const commands = commandRoutes(terminalAgentCommands, {
     'terminalAgent/start': async ({ sessionId }) =>
       agents.get(await sessions.get(sessionId))?.start(),
+    'terminalAgent/settle': async ({ sessionId, typesIt }) =>
+      agents.get(await sessions.get(sessionId))?.settle(typesIt),
     'terminalAgent/seen': async ({ sessionId }) =>
       agents.get(await sessions.get(sessionId))?.noteSeen(),
   });

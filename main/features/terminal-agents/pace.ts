@@ -1,13 +1,13 @@
-import type { Signs } from './signs';
+import { shapeOf, tickedBetween, type Signs } from './signs';
 
 /** How long a screen must stand still for the program to count as pausing. */
 const QUIET_MS = {
   /** It has rung, asked, or taken back its sign of work. */
   told: 400,
   atPrompt: 2500,
-  starting: 8000,
+
   withoutPrompt: 30_000,
-  /** A sign of work may have been left behind. */
+  /** A sign of work may have been left behind, and a figure that runs on alone may be a clock. */
   busy: 300_000,
 };
 /** What is drawn so soon after a key or a new size is the answer to that. */
@@ -26,7 +26,11 @@ export interface PaceListener {
 export class Pace {
   #signs: Signs;
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #hasPaused = false;
+  /** The figures that ticked before it had anything to do, by the word before each. */
+  readonly #clocks = new Set<string>();
+  #isFresh = true;
+  #isTold = false;
+  #movedAt = Date.now();
   #toldAt = -Infinity;
   #touchedAt = -Infinity;
   #movement = { since: 0, latest: -Infinity };
@@ -36,7 +40,7 @@ export class Pace {
     private readonly listener: PaceListener,
   ) {
     this.#signs = read();
-    this.work();
+    this.#wait();
   }
 
   get isWorking(): boolean {
@@ -45,7 +49,7 @@ export class Pace {
 
   /** It has been given something to do. */
   work(): void {
-    this.#toldAt = -Infinity;
+    [this.#toldAt, this.#movedAt, this.#isFresh] = [-Infinity, Date.now(), false];
     this.#wait();
   }
 
@@ -65,9 +69,14 @@ export class Pace {
   look(): void {
     const [before, now] = [this.#signs, (this.#signs = this.read())];
     if (before.isBusy && !now.isBusy) this.#toldAt = Date.now();
-    const hasMoved = before.text !== now.text;
+    const hasMoved = before.scrolled !== now.scrolled || shapeOf(before.text) !== shapeOf(now.text);
     const hasTurned = before.isBusy !== now.isBusy || before.isAsking !== now.isAsking;
-    if (this.isWorking) return hasMoved || hasTurned ? this.#wait() : undefined;
+    if (!hasMoved && !hasTurned) return this.#tick(tickedBetween(before.text, now.text));
+    this.#movedAt = Date.now();
+    if (this.isWorking) {
+      if (this.#isFresh) this.#clocks.clear();
+      return this.#wait();
+    }
     const isWoken = (now.isBusy && !before.isBusy) || before.isAsking !== now.isAsking;
     if (!isWoken && !(hasMoved && this.#keepsMoving())) return;
     this.work();
@@ -82,6 +91,14 @@ export class Pace {
     return !this.isWorking && Date.now() - this.#touchedAt < ECHO_MS;
   }
 
+  /** A timer of its work keeps it at work. A clock that ticks in any case does not. */
+  #tick(figures: string[]): void {
+    const { isBusy } = this.#signs;
+    if (this.#isFresh && !isBusy) for (const figure of figures) this.#clocks.add(figure);
+    if (!this.isWorking || this.#isTold || figures.every((each) => this.#clocks.has(each))) return;
+    if (isBusy || Date.now() - this.#movedAt < QUIET_MS.busy) this.#wait();
+  }
+
   #keepsMoving(): boolean {
     const now = Date.now();
     if (this.#isEcho) return false;
@@ -93,10 +110,12 @@ export class Pace {
 
   #wait(): void {
     clearTimeout(this.#timer);
+    const quietMs = this.#quietMs();
+    this.#isTold = quietMs === QUIET_MS.told;
     this.#timer = setTimeout(() => {
-      [this.#timer, this.#hasPaused] = [undefined, true];
+      this.#timer = undefined;
       this.listener.paused(this.#signs);
-    }, this.#quietMs());
+    }, quietMs);
   }
 
   #quietMs(): number {
@@ -104,7 +123,6 @@ export class Pace {
     if (isAsking) return QUIET_MS.told;
     if (isBusy) return QUIET_MS.busy;
     if (Date.now() - this.#toldAt < QUIET_MS.told) return QUIET_MS.told;
-    if (!lacksPrompt) return QUIET_MS.atPrompt;
-    return this.#hasPaused ? QUIET_MS.withoutPrompt : QUIET_MS.starting;
+    return lacksPrompt ? QUIET_MS.withoutPrompt : QUIET_MS.atPrompt;
   }
 }

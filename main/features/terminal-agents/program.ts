@@ -3,12 +3,14 @@ import { Coalescer, pause } from '../../core/timing';
 import type { Exit, Terminal } from '../../platform/processes/terminal';
 import { asPaste, holdsKeys, TypedLine } from './keys';
 import { Pace } from './pace';
-import { SignReader } from './signs';
+import { hasAppeared, isShown, Prompts } from './prompts';
+import { shapeOf, SignReader } from './signs';
 
 const LOOK_EVERY_MS = 50;
 /** For the echo of the last keys, and so that an Enter is not taken for a part of a paste. */
 const SETTLE_MS = 200;
-const COMPARED_CHARACTERS = 24;
+/** How long a paste may take to show. */
+const APPEAR_MS = 5000;
 
 export interface ProgramListener {
   /** The user has entered something, which is held back. The line is given if the screen shows it. */
@@ -27,7 +29,13 @@ export class Program {
   readonly #reader: SignReader;
   readonly #pace: Pace;
   readonly #line = new TypedLine();
-  readonly #looker = new Coalescer(LOOK_EVERY_MS, () => this.#pace.look());
+  readonly #prompts = new Prompts();
+  readonly #looker = new Coalescer(LOOK_EVERY_MS, () => this.#look());
+  /** The shape of the screen on which a message could not be given. */
+  #withheldAt: string | undefined;
+  /** A paste has changed the screen without showing on it, so another might double it. */
+  #isInDoubt = false;
+  #isInsistedOn = false;
   #held: string | undefined;
   #isOpen = false;
 
@@ -37,7 +45,10 @@ export class Program {
   ) {
     this.#reader = new SignReader(terminal.screen, () => this.#pace.ring());
     this.#pace = new Pace(() => this.#reader.read(), {
-      paused: ({ isAsking }) => this.#set({ isAsking }),
+      paused: (signs) => {
+        this.#prompts.notePause(signs);
+        this.#set({ isAsking: signs.isAsking });
+      },
       stirred: () => {
         this.#set({ isAsking: false, hasRung: false });
         listener.stirred();
@@ -64,20 +75,41 @@ export class Program {
     return !this.exit && (this.#pace.isWorking || this.holdsKeys);
   }
 
-  /** Lets keys through until it pauses or ends. A message is typed first. */
-  async work(message?: string): Promise<void> {
-    const { terminal } = this;
-    this.#isOpen = true;
-    this.#set({ isAsking: false, hasRung: false });
-    if (message !== undefined) {
-      terminal.type(asPaste(message, terminal.screen.modes.bracketedPasteMode));
-      await pause(SETTLE_MS);
-      terminal.type('\r');
-    }
-    if (!this.exit && (message !== undefined || this.holdsKeys)) this.#pace.work();
+  /** A message waits, since what is on the screen may be a question. It counts as one meanwhile. */
+  get withholds(): boolean {
+    return this.isAsking && this.#withheldAt !== undefined;
+  }
+
+  /** Lets keys through until it pauses or ends. */
+  async work(): Promise<void> {
+    this.#open();
+    if (!this.exit && this.holdsKeys) this.#pace.work();
     this.release();
     await this.until(() => !this.isDue);
     this.#isOpen = false;
+  }
+
+  /** Enters the message and works on it, or withholds it. */
+  async give(message: string, onGiven: () => void): Promise<void> {
+    const isInsistedOn = this.#isInsistedOn;
+    this.#isInsistedOn = false;
+    if (this.isDue) return this.work();
+    this.#open();
+    if ((await this.#paste(message, isInsistedOn)) && !this.exit) {
+      this.terminal.type('\r');
+      onGiven();
+      this.#pace.work();
+    } else if (!this.isDue && !this.exit) {
+      [this.#isOpen, this.#withheldAt] = [false, shapeOf(this.#reader.read().text)];
+      return this.#set({ isAsking: true });
+    }
+    await this.work();
+  }
+
+  /** The user says that the withheld message belongs where the cursor is, or drops it. */
+  settle(typesIt: boolean): void {
+    [this.#isInsistedOn, this.#isInDoubt, this.#withheldAt] = [typesIt, false, undefined];
+    this.#set({ isAsking: false });
   }
 
   noteSeen(): void {
@@ -101,6 +133,35 @@ export class Program {
       const stop = this.#changed.on(look);
       look();
     });
+  }
+
+  #open(): void {
+    [this.#isOpen, this.#withheldAt] = [true, undefined];
+    this.#set({ isAsking: false, hasRung: false });
+  }
+
+  /** Returns whether an Enter would send the message, and do nothing else. */
+  async #paste(message: string, isInsistedOn: boolean): Promise<boolean> {
+    const before = this.#reader.read();
+    if (isInsistedOn) this.#prompts.learn(before);
+    else if (this.#isInDoubt || !this.#prompts.takesMessage(before)) return false;
+    this.#pace.touch();
+    this.terminal.type(asPaste(message, before.takesPastes));
+    for (let waited = 0; waited < APPEAR_MS && !this.exit; waited += SETTLE_MS) {
+      await pause(SETTLE_MS);
+      if (isInsistedOn || hasAppeared(message, before, this.#reader.read())) return true;
+    }
+    this.#isInDoubt = shapeOf(this.#reader.read().text) !== shapeOf(before.text);
+    return false;
+  }
+
+  #look(): void {
+    this.#pace.look();
+    if (!this.withholds || this.#withheldAt === shapeOf(this.#reader.read().text)) return;
+    // Its prompt may have come.
+    this.#withheldAt = undefined;
+    this.#pace.work();
+    this.#set({ isAsking: false });
   }
 
   #set(changes: Partial<Pick<Program, 'exit' | 'isAsking' | 'hasRung'>>): void {
@@ -133,8 +194,6 @@ export class Program {
 
   /** A password is not echoed, and must not reach the log. */
   #ifShown(line: string): string | undefined {
-    const bare = (text: string) => text.replace(/[\s│|]/g, '');
-    const [wanted, shown] = [bare(line), bare(this.#reader.read().text)];
-    return wanted && shown.includes(wanted.slice(-COMPARED_CHARACTERS)) ? line : undefined;
+    return isShown(line, this.#reader.read()) ? line : undefined;
   }
 }

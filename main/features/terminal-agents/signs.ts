@@ -4,6 +4,12 @@ import type { Terminal as Screen } from '@xterm/headless';
 export interface Signs {
   /** What is on the screen. */
   text: string;
+  /** Lines that have left it at the top. The same lines may have come again. */
+  scrolled: number;
+  /** What stands before the cursor, from the top of the screen. Empty if the cursor is hidden. */
+  upToCursor: string;
+  /** It has asked to have pastes marked, and so does not take one for keys. */
+  takesPastes: boolean;
   /** Its title or its progress report says that it works. */
   isBusy: boolean;
   isAsking: boolean;
@@ -21,6 +27,22 @@ const YES_OR_NO = /([[(]y(es)?[/,|]no?\b[^\])]{0,30}[\])]|\(y\)es\/\(n\)o.{0,60}
 const MARKED_ANSWER = /^[\s│|]*[❯›>●→▶]\s*(\d\.\s*)?(yes|no|allow|approve|deny|trust|don't)\b/i;
 const OTHER_ANSWER = /^[\s│|○]*(\d\.\s*)?(yes|no|allow|approve|deny|reject|don't|cancel)\b/i;
 const LOWEST_LINES = 14;
+/** A number, a time of day or a duration, such as `1m 05s`. */
+const FIGURE = /\d+(?:[:.,]\d+|[hm] ?\d+)*(?:[hms]\b)?/g;
+
+/** The same for two screens that differ only as a clock does. */
+export function shapeOf(text: string): string {
+  return text.replace(FIGURE, '0').replace(/ +/g, ' ');
+}
+
+/** For two screens of one shape: the word before each figure that differs. */
+export function tickedBetween(before: string, now: string): string[] {
+  const earlier = before.match(FIGURE) ?? [];
+  return [...now.matchAll(FIGURE)]
+    .filter(([figure], at) => figure !== earlier[at])
+    .map(({ index }) => shapeOf(now.slice(now.lastIndexOf('\n', index) + 1, index)))
+    .map((lead) => lead.trim().split(' ').at(-1) ?? '');
+}
 
 /** Reads a terminal's mirror. */
 export class SignReader {
@@ -59,14 +81,16 @@ export class SignReader {
       (_, row) => active.getLine(active.baseY + row)?.translateToString(true) ?? '',
     );
     const atCursor = lines[active.cursorY] ?? '';
-    const wrapped = active.getLine(active.baseY + active.cursorY)?.isWrapped
-      ? (lines[active.cursorY - 1] ?? '')
-      : '';
+    const cursorLine = active.getLine(active.baseY + active.cursorY);
+    const lead = cursorLine?.translateToString(true, 0, active.cursorX) ?? '';
+    const wrapped = cursorLine?.isWrapped ? (lines[active.cursorY - 1] ?? '') : '';
     const drawsItself =
       this.#hidesCursor || modes.bracketedPasteMode || active.type === 'alternate';
     return {
-      // The same lines may have come again.
-      text: `${active.baseY}\n${lines.join('\n')}`,
+      text: lines.join('\n'),
+      scrolled: active.baseY,
+      upToCursor: this.#hidesCursor ? '' : [...lines.slice(0, active.cursorY), lead].join('\n'),
+      takesPastes: modes.bracketedPasteMode,
       isBusy: this.#reportsProgress || BUSY_TITLE.test(this.#title),
       isAsking:
         ASKING_TITLE.test(this.#title) || YES_OR_NO.test(wrapped + atCursor) || showsMenu(lines),

@@ -13,6 +13,10 @@ export const agents = {
     notRunning: 'The program is not running',
     starting: 'Starting…',
     ended: 'The program has ended.',
+    withheld:
+      'A message waits, since the program may be asking something. Answer that first, if it is.',
+    typeNow: 'Type it in now',
+    drop: 'Drop it',
     waits: 'Is typed in at its next pause:',
     message: 'A message to type in',
   },

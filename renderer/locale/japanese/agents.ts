@@ -13,6 +13,10 @@ export const agents: Translation = {
     notRunning: 'プログラムは実行されていません',
     starting: '起動しています…',
     ended: 'プログラムは終了しました。',
+    withheld:
+      'プログラムが質問している可能性があるため、メッセージは待機中です。質問があれば先に答えてください。',
+    typeNow: '今すぐ入力',
+    drop: '破棄',
     waits: '次に止まったときに入力されます:',
     message: '入力するメッセージ',
   },

@@ -77,13 +77,31 @@ test('typing, its beeps and one redraw are no work, but a screen that keeps movi
     expect(after(300, { text })).toBe('');
   }
   expect([
-    after(5000, { text: '1' }),
-    after(5000, { text: '2' }),
-    after(600, { text: '3' }),
-    after(600, { text: '4' }),
+    after(5000, { text: 'w' }),
+    after(5000, { text: 'x' }),
+    after(600, { text: 'y' }),
+    after(600, { text: 'z' }),
   ]).toEqual(['', '', '', 'stirred']);
   pace.ring();
   expect(after(400)).toBe('rang,paused');
+});
+
+test('a clock that ticked before there was work is none, but a timer of the work is', () => {
+  const { pace, after } = paced();
+  let seconds = 50;
+  const ticks = (count, screen) =>
+    Array.from({ length: count }, () => {
+      const up = ++seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${seconds % 60}s`;
+      return after(1000, { text: `${screen(seconds)}\nup ${up}` });
+    }).join('');
+  const [idle, timed] = [() => '> ', (time) => `Working (${time}s)\n> `];
+  expect(ticks(20, idle)).toBe('paused');
+  pace.work();
+  expect([ticks(100, timed), ticks(5, idle), ticks(100, idle)]).toEqual(['', 'paused', '']);
+
+  const late = (time) => `Idle for ${time}s\n> `;
+  pace.work();
+  expect([ticks(290, late), ticks(20, late), ticks(20, late)]).toEqual(['', 'paused', '']);
 });
 
 test("a line follows its keys, and a terminal's own reports are none", () => {

@@ -94,6 +94,52 @@ test('a question holds up the turn and the next message, and a bell calls until 
   ]);
   await agent.call('terminalAgent/seen');
   await expect.poll(standing).toBe('Done');
+
+  await agent.run('ODDLY');
+  const withholds = () => agent.state.hosted.program.withholds;
+  await agent.send('Never mind');
+  await expect.poll(withholds).toBe(true);
+  await agent.call('terminalAgent/settle', { typesIt: false });
+  await agent.ended();
+  await agent.send('Later');
+  await expect.poll(() => [withholds(), standing()]).toEqual([true, 'Has a question']);
+  await type('no\r');
+  await agent.ended();
+  expect(linesOf(world, 'heard').slice(2)).toEqual(['ODDLY', 'Approved by <no>', 'Later']);
+});
+
+test('it waits for trust, races, shows in the forecast, and takes over with a summary', async () => {
+  const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'true' }] }] };
+  const { world, agent, call, read } = await start({
+    files: { 'a.txt': 'a\n', '.claude/settings.json': JSON.stringify({ hooks }) },
+    worktree: { check: 'grep raced a.txt' },
+  });
+  const race = { prompt: 'WRITE a.txt raced', models: ['test/scripted'], agents: ['small'] };
+  await expect(call('race/start', race)).rejects.toThrow('.claude/settings.json');
+  await expect(agent.send('Go')).rejects.toThrow('.claude/settings.json');
+  expect(linesOf(world, 'pids')).toEqual([]);
+  await agent.call('agent/trust', { fingerprint: agent.state.hosted.obstacle.trust.fingerprint });
+
+  const [{ id: raceId }] = await Promise.all([
+    call('race/start', race),
+    agent.run('WRITE a.txt mine'),
+  ]);
+  const { attempts } = await call('race/result', { raceId });
+  expect(attempts.map(({ model, passed }) => `${model} ${passed}`)).toEqual([
+    'small true',
+    'test/scripted false',
+  ]);
+  await call('race/decide', { raceId, winner: attempts[0].name });
+  expect(world.read('a.txt')).toBe('raced\n');
+  expect((await call('conflicts/list')).conflicts).toMatchObject([{ files: ['a.txt'] }]);
+
+  const { folder, summary } = await agent.call('agent/summary');
+  expect(summary).toContain('- a.txt');
+  expect(agent.state.hosted.program.isAlive).toBe(true);
+  await agent.call('session/stop');
+  const next = await Agent.open(world, agent.engine, { folder, agent: 'small' });
+  await next.run(`${summary}\n\nWRITE a.txt next`);
+  expect(read('a.txt')).toBe('next\n');
 });
 
 test('a conflict is handed back by typing it in, and what changes between turns is in doubt', async () => {
