@@ -2,6 +2,7 @@
 <script lang="ts">
   import { t } from '../locale';
   import { messageOf } from '../ui/format';
+  import { forwarded } from '../ui/forwarded';
   import Placeholder from '../ui/Placeholder.svelte';
   import { useServices } from '../ui/services';
   import HostedPage from './HostedPage.svelte';
@@ -31,8 +32,10 @@
 
   $effect(() => {
     if (page) return;
-    preview.addressOutside(frame.url, true).then(
-      (address = '') => ([source, problem] = [address, '']),
+    const there = preview.addressOutside(frame.url, true);
+    if (!there) return void (source = '');
+    forwarded(there, machine).then(
+      (address) => ([source, problem] = [address, '']),
       (error: unknown) => (problem = messageOf(error)),
     );
   });

@@ -8,6 +8,7 @@
   import ScrollText from '@lucide/svelte/icons/scroll-text';
   import type { PageSize } from '../backend/contract';
   import { t } from '../locale';
+  import { linkTo } from '../ui/forwarded';
   import Select from '../ui/Select.svelte';
   import { useServices } from '../ui/services';
   import type { Preview } from './preview.svelte';
@@ -20,7 +21,7 @@
   }
 
   const { preview, showsConsole, onconsole, onpoint }: Props = $props();
-  const { toasts, shell } = useServices();
+  const { toasts, shell, machine } = useServices();
   const DEVICES = {
     phone: { width: 390, height: 844 },
     tablet: { width: 820, height: 1180 },
@@ -28,6 +29,7 @@
     desktop: { width: 1920, height: 1080 },
   };
   const { page, url, size } = $derived(preview);
+  const outside = $derived(preview.addressOutside(url, !shell.placePage));
   const errors = $derived(page?.state?.errors ?? 0);
   const measure = ({ width, height }: PageSize) => `${width} × ${height}`;
   const sizes = [
@@ -71,8 +73,12 @@
 {/snippet}
 
 <header class="pane-bar row">
-  {@render step('back', ArrowLeft, page?.state?.canGoBack)}
-  {@render step('forward', ArrowRight, page?.state?.canGoForward)}
+  <!-- A frame's history is part of the browser's own, and goes by its buttons. -->
+  {#if page}
+    {@render step('back', ArrowLeft, page.state?.canGoBack)}
+    {@render step('forward', ArrowRight, page.state?.canGoForward)}
+  {/if}
+
   <button
     class="icon-button"
     aria-label={t.preview.reload}
@@ -138,20 +144,16 @@
     <ScrollText size={14} />
     {#if errors > 0}<span class="problem">{errors}</span>{/if}
   </button>
-  {#await preview.addressOutside(url, !shell.placePage).catch(() => undefined) then href}
-    {#if href}
-      <a
-        class="icon-button"
-        aria-label={t.preview.outside}
-        title={t.preview.outside}
-        {href}
-        target="_blank"
-        rel="noreferrer"
-      >
-        <ExternalLink size={14} />
-      </a>
-    {/if}
-  {/await}
+  {#if outside}
+    <a
+      class="icon-button"
+      aria-label={t.preview.outside}
+      title={t.preview.outside}
+      {...linkTo(outside, { machine, toasts })}
+    >
+      <ExternalLink size={14} />
+    </a>
+  {/if}
 </header>
 
 <style>

@@ -1,11 +1,9 @@
 import { untrack } from 'svelte';
 import type { PageSize, PointedElement, PreviewSite } from '../backend/contract';
 import { messageOf } from '../ui/format';
-import { forwarded } from '../ui/forwarded';
+import { LOOPBACK } from '../ui/forwarded';
 import type { Services } from '../ui/services';
 import { EnginePage } from './page.svelte';
-
-const LOOPBACK = /^(localhost|.+\.localhost|127\.0\.0\.1|\[::1\])$/;
 
 /**
  * What the pane shows of one workspace. On the desktop the user and the agent share a page. Where the
@@ -146,8 +144,8 @@ export class Preview {
       .then(() => this.reload());
   }
 
-  /** Where a browser on this computer finds the page. `apart` gives it the workspace's own cookies. */
-  async addressOutside(address: string, apart: boolean): Promise<string | undefined> {
+  /** Where a browser on the workspace's machine finds the page. `apart` gives it the workspace's own cookies. */
+  addressOutside(address: string, apart: boolean): string | undefined {
     const { site } = this;
     const url = URL.parse(address);
     if (!url || !/^https?:$/.test(url.protocol)) return undefined;
@@ -156,7 +154,7 @@ export class Preview {
     const server = site.servers.find((each) => new URL(each.address).port === url.port);
     if (server) url.port = String(server.outerPort);
     if (apart) url.hostname = `${site.key}.localhost`;
-    return forwarded(url.href, this.services.machine);
+    return url.href;
   }
 
   #openFresh(servers: string[]): void {

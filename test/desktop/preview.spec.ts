@@ -1,5 +1,8 @@
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
 import { join, relative } from 'node:path';
 import { choose } from '../e2e/window';
+import { tryingWebRtc } from '../features/preview/server';
 import { sandboxWorks } from '../support/sandbox-works';
 import { calls, REPOSITORY, says } from '../support/world';
 import { expect, test } from './support/app';
@@ -140,6 +143,12 @@ test('an agent starts a Vite app, clicks through it and mends an error, while th
   );
   expect(reached).toEqual(['undefined', 'undefined', 'rejected', 'rejected', 'rejected']);
   await expect(pane).toContainText(`Blocked: ${new URL(world.model.url).host}`);
+  const datagrams = [];
+  const stun = createSocket('udp4', (bytes) => datagrams.push(bytes)).bind(0, '127.0.0.1');
+  await once(stun.unref(), 'listening');
+  await Promise.race([shop.evaluate(tryingWebRtc(stun.address().port)), once(stun, 'message')]);
+  stun.close();
+  expect(datagrams).toEqual([]);
 
   await pane.getByRole('button', { name: 'Point at an element' }).click();
   await expect(pane.getByRole('status')).toBeVisible();

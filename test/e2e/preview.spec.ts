@@ -27,6 +27,16 @@ test("a terminal's server opens in a frame on another origin, and the agent's pa
   await choose(pane.getByRole('combobox', { name: 'Size of the page' }), 'Phone');
   await expect.poll(() => shop.evaluate(() => innerWidth)).toBe(390);
 
+  // The browser's own Back and Forward go through the frame's history.
+  await shop.evaluate(() => void (location.hash = 'cart'));
+  for (const [step, hash] of [
+    [-1, ''],
+    [1, '#cart'],
+  ]) {
+    await page.evaluate((by) => history.go(by), step);
+    await expect.poll(() => shop.evaluate(() => location.hash)).toBe(hash);
+  }
+
   // A frame tells nothing of itself, so pointing turns to the engine's page.
   const point = pane.getByRole('button', { name: 'Point at an element' });
   await point.click();

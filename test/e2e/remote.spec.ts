@@ -1,3 +1,4 @@
+import { SERVE, SERVER } from '../features/preview/server';
 import { HAS_SSHD, SshServer } from '../support/sshd';
 import { calls, FAILING_PROJECT, FIX, says, World } from '../support/world';
 import { expect, test } from './window';
@@ -16,7 +17,7 @@ test('an agent on another machine is followed through a dropped link and a resta
   page,
 }) => {
   there = await World.create({
-    files: FAILING_PROJECT,
+    files: { ...FAILING_PROJECT, 'serve.cjs': SERVER, 'index.html': 'Far away' },
     script: [
       ...FIX,
       calls('write', { path: 'notes.md', content: 'Written while nobody watched\n' }),
@@ -89,6 +90,16 @@ test('an agent on another machine is followed through a dropped link and a resta
   await expect(window.button('Edit config.json')).toHaveCount(0);
   await page.keyboard.press('Escape');
   await expect(window.log.getByRole('link')).toHaveCount(1);
+
+  // A link has its port forwarded only when it is clicked.
+  await window.type(SERVE);
+  await window.button('Show or hide: Preview').click();
+  const link = page.getByRole('link', { name: 'Open in a browser' });
+  const portThere = new URL(await link.getAttribute('href')).port;
+  await expect(window.screen).toContainText(`localhost:${portThere}/`);
+  const [tab] = await Promise.all([page.context().waitForEvent('page'), link.click()]);
+  await expect(tab.locator('body')).toHaveText('Far away');
+  expect(new URL(tab.url()).port).not.toBe(portThere);
 
   await machine.getByRole('button', { name: 'Connected' }).click();
   await window.button('Forget').click();

@@ -9,7 +9,7 @@ import type { Choices, NoticeLevel, SessionHandle } from '../../core/session-han
 import { asWords, CoppiceError, type Words } from '../../core/text/phrase';
 import type { ProcessAccess } from '../../core/tools';
 import { createProcessAccess } from '../../platform/processes/access';
-import { COMMAND_MARK } from '../../platform/processes/marks';
+import { COMMAND_MARK, markOf } from '../../platform/processes/marks';
 import { withoutKeys } from '../../platform/secrets/known-keys';
 import type { Checkpoints } from '../checkpoints/checkpoints';
 import { isGuest } from '../log/authors';
@@ -258,7 +258,7 @@ export class AgentSession implements RunHost {
       cwd,
       signal,
       leavesNothing: job !== undefined,
-      environment: { ...withoutKeys(environment, configuration), [COMMAND_MARK]: cwd },
+      environment: { ...withoutKeys(environment, configuration), [COMMAND_MARK]: markOf(cwd) },
       shellPath: configuration.settings.shell?.path,
       confine: sandbox.confining({
         signal,

@@ -25,9 +25,15 @@ export interface HostedPage {
   resize(size: PageSize | null): Promise<void>;
 }
 
+/** An HTTP proxy on the loopback, which takes that password under any name. */
+export interface ProxyLogin {
+  port: number;
+  password: string;
+}
+
 export interface PageHost {
-  /** The page keeps its cookies and storage under `id`, and connects only through that SOCKS proxy. */
-  open(id: string, proxyPort: number): Promise<HostedPage>;
+  /** The page connects only through that proxy. Its cookies and storage are kept under `id`, on disk if `isLasting`. */
+  open(id: string, proxy: ProxyLogin, isLasting: boolean): Promise<HostedPage>;
   /** Deletes its cookies and storage. */
   forget(id: string): Promise<void>;
 }

@@ -5,7 +5,7 @@ import { payerFor, undoerFor } from '../../engine/session/profile';
 import type { Session } from '../../engine/session/session';
 import { markUnconfined } from '../../engine/session/unconfined';
 import { existingFolder } from '../../engine/workspace/projects';
-import { COMMAND_MARK } from '../../platform/processes/marks';
+import { COMMAND_MARK, markOf } from '../../platform/processes/marks';
 import { knownKeys, withoutKeys } from '../../platform/secrets/known-keys';
 import { AwaitedJobs } from './awaited';
 import type { WorkspaceJobs } from './jobs';
@@ -120,7 +120,7 @@ async function inSupervisor(job: Job, { store, workspace }: WorkspaceJobs) {
   const { exited } = await startSupervisor({
     folder: store.folder,
     job,
-    environment: { ...withoutKeys(environment, configuration), [COMMAND_MARK]: job.cwd },
+    environment: { ...withoutKeys(environment, configuration), [COMMAND_MARK]: markOf(job.cwd) },
     shellPath: configuration.settings.shell?.path,
     keys: knownKeys.entries,
   });

@@ -3,7 +3,7 @@ import { isAbsolute, join } from 'node:path';
 import type { Browser, BrowserContextOptions, CDPSession, Page } from 'playwright-core';
 import { CoppiceError, messageOf } from '../../core/text/phrase';
 import { untilAborted } from '../../core/timing';
-import type { EngineContext, PageHost, PageSize } from '../../engine/workspace/context';
+import type { EngineContext, PageHost, PageSize, ProxyLogin } from '../../engine/workspace/context';
 import type { Environment } from '../../platform/config/home';
 import { isProgram, programCandidates } from '../../platform/processes/find-program';
 import { isLocal } from './addresses';
@@ -17,8 +17,7 @@ export interface Surface {
 }
 
 export interface Surfaces {
-  /** All of the page's connections go through the SOCKS proxy on that port. */
-  open(id: string, proxyPort: number): Promise<Surface>;
+  open(...page: Parameters<PageHost['open']>): Promise<Surface>;
   forget(id: string): Promise<void>;
 }
 
@@ -46,9 +45,9 @@ const NEEDED_VARIABLES =
 export function hostedSurfaces(host: PageHost): Surfaces {
   return {
     forget: (id) => host.forget(id),
-    async open(id, proxyPort) {
+    async open(...wanted) {
       const { chromium } = await import('playwright-core');
-      const hosted = await host.open(id, proxyPort);
+      const hosted = await host.open(...wanted);
       const browser = await chromium.connectOverCDP(hosted.transport, { noDefaults: true });
       const [page] = browser.contexts().flatMap((context) => context.pages());
       if (!page) throw CoppiceError.failed`The page has closed.`;
@@ -72,10 +71,10 @@ export class InstalledChromium implements Surfaces {
 
   constructor(private readonly engine: EngineContext) {}
 
-  async open(id: string, proxyPort: number): Promise<Surface> {
+  async open(id: string, proxy: ProxyLogin): Promise<Surface> {
     this.#pages++;
     try {
-      return await this.#open(await (this.#browser ??= this.#launch()), id, proxyPort);
+      return await this.#open(await (this.#browser ??= this.#launch()), id, proxy);
     } catch (error) {
       await this.#release();
       throw error;
@@ -87,9 +86,14 @@ export class InstalledChromium implements Surfaces {
     return Promise.resolve();
   }
 
-  async #open(browser: Browser, id: string, proxyPort: number): Promise<Surface> {
+  async #open(browser: Browser, id: string, { port, password }: ProxyLogin): Promise<Surface> {
     const context = await browser.newContext({
-      proxy: { server: `socks5://127.0.0.1:${proxyPort}`, bypass: '<-loopback>' },
+      proxy: {
+        server: `http://127.0.0.1:${port}`,
+        bypass: '<-loopback>',
+        username: 'page',
+        password,
+      },
       viewport: USUAL_SIZE,
       acceptDownloads: false,
       storageState: this.#storage.get(id),

@@ -116,8 +116,13 @@ export const previewCommands = {
   })),
   /** For another machine's page: the address to load in place of `url`. */
   'preview/admit': define<string>()('owner', () => ({ sessionId: id, ...address() })),
-  /** For another machine's page: the workspace's key, and the port of its proxy. */
-  'preview/gate': define<{ key: string; port: number }>()('owner', { sessionId: id }),
+  /** For another machine's page: the workspace's key. */
+  'preview/key': define<string>()('owner', { sessionId: id }),
+  /** For another machine's page: the port of the workspace's proxy, which then takes that password. */
+  'preview/gate': define<number>()('owner', () => ({
+    sessionId: id,
+    password: z.string().min(32).max(100),
+  })),
 };
 
 export const previewTopics = {

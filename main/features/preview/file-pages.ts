@@ -1,9 +1,7 @@
 // Serves `file:` addresses from an origin of their own. The browser is never let at the disk, so
 // each file that a page loads is judged as a read.
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, type Server } from 'node:http';
-import { connect, type Socket } from 'node:net';
+import type { IncomingMessage, RequestListener } from 'node:http';
 import { extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { messageOf } from '../../core/text/phrase';
@@ -11,7 +9,7 @@ import { inquire, secretsOf } from '../../engine/permissions/policy';
 import type { Session } from '../../engine/session/session';
 import { createFileAccess } from '../../platform/files/access';
 import { encodingsIn } from '../../platform/files/declared-encodings';
-import { boundPort } from '../../platform/network/loopback';
+
 import { decide } from '../../platform/permissions/decide';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import { guardedFiles } from '../../platform/secrets/tool-guards';
@@ -35,11 +33,10 @@ export function withFileAddresses(text: string): string {
 }
 
 export class FilePages {
-  /** A secret, since any program on this machine can connect. */
+  /** A secret, so that no other page can lead to a file. */
   readonly hostname = `files-${randomBytes(16).toString('hex')}.localhost`;
   /** Real paths about which the user has been asked, or which they have chosen. */
   readonly #granted = new Set<string>();
-  #server: Promise<Server> | undefined;
 
   constructor(private readonly driver: () => Session) {}
 
@@ -51,33 +48,18 @@ export class FilePages {
     this.#granted.add(await this.#files().realPath(fileURLToPath(url)));
   }
 
-  async connect(): Promise<Socket> {
-    return connect(boundPort(await (this.#server ??= this.#listen())), '127.0.0.1');
-  }
-
-  async close(): Promise<void> {
-    (await this.#server)?.close().closeAllConnections();
-  }
-
-  async #listen(): Promise<Server> {
-    const server = createServer((request, response) => {
-      void this.#answer(request)
-        .catch((error: unknown) => refusal(404, messageOf(error)))
-        .then(({ status, type, body }) => {
-          const headers = { 'cache-control': 'no-store', 'referrer-policy': 'no-referrer' };
-          response
-            .writeHead(status, { ...headers, ...(type && { 'content-type': type }) })
-            .end(body);
-        });
-    });
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    return server;
-  }
+  readonly serve: RequestListener = (request, response) => {
+    void this.#answer(request)
+      .catch((error: unknown) => refusal(404, messageOf(error)))
+      .then(({ status, type, body }) => {
+        const headers = { 'cache-control': 'no-store', 'referrer-policy': 'no-referrer' };
+        response.writeHead(status, { ...headers, ...(type && { 'content-type': type }) }).end(body);
+      });
+  };
 
   async #answer({ url = '', headers }: IncomingMessage): Promise<Answer> {
     const isFromHere = /^(none|same-origin)$/.test(String(headers['sec-fetch-site']));
-    if (headers.host !== this.hostname || !isFromHere)
-      return refusal(403, 'Only a file may load a file.');
+    if (!isFromHere) return refusal(403, 'Only a file may load a file.');
     const files = this.#files();
     const path = fileURLToPath(`file://${url}`);
     const { workspace, handle: session, outputFolder } = this.driver();

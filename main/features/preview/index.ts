@@ -26,10 +26,8 @@ export function createPreview(engine: EngineApi, neighbours: Neighbours): Featur
       (await site(sessionId)).reach.allowBlocked(host, always),
     'preview/admit': async ({ sessionId, url, isChosen }) =>
       (await site(sessionId)).admit(url, isChosen),
-    async 'preview/gate'({ sessionId }) {
-      const found = await site(sessionId);
-      return { key: found.key, port: await found.proxyPort() };
-    },
+    'preview/key': async ({ sessionId }) => (await site(sessionId)).key,
+    'preview/gate': async ({ sessionId, password }) => (await site(sessionId)).proxyPort(password),
   });
   const topics = topicRoutes(previewTopics, {
     preview: async ({ sessionId }, emit) => (await site(sessionId)).follow(emit),

@@ -1,6 +1,7 @@
 import { CoppiceError } from '../../core/text/phrase';
 import type { EngineApi } from '../../engine/api/feature';
 import type { Session } from '../../engine/session/session';
+import type { ProxyLogin } from '../../engine/workspace/context';
 import type { Workspace } from '../../engine/workspace/workspace';
 import type { Links } from '../remote';
 import { BrowserCalls } from './calls';
@@ -78,19 +79,22 @@ export class Previews {
   /** The page is drawn here, and connects through that machine's proxy, under its rules. */
   async #remoteTab(hostId: string, sessionId: string): Promise<Tab> {
     const { links } = this.neighbours;
-    const gateOf = async (sessionId: string | undefined) =>
-      (await links.call(hostId, 'preview/gate', { sessionId })) as { key: string; port: number };
     const known = `${hostId} ${sessionId}`;
-    // The id names a folder here, and the other machine is not trusted with that.
+    const keyThere = async () => String(await links.call(hostId, 'preview/key', { sessionId }));
+    // The id names storage here, and the other machine is not trusted with that.
+
     const id =
       this.#remoteKeys.get(known) ??
-      `${hostId}-${(await gateOf(sessionId)).key.replace(/\W/g, '').slice(0, 40)}`;
+      `${hostId}-${(await keyThere()).replace(/\W/g, '').slice(0, 40)}`;
     this.#remoteKeys.set(known, id);
     this.#remoteSessions.set(id, sessionId);
     const latest = () => this.#remoteSessions.get(id);
     return this.#tab(id, {
       // The port is another after a restart there.
-      proxyPort: () => links.forward(hostId, id, async () => (await gateOf(latest())).port),
+      proxyPort: (password) =>
+        links.forward(hostId, id, async () =>
+          Number(await links.call(hostId, 'preview/gate', { sessionId: latest(), password })),
+        ),
       admit: async (url, isChosen) => {
         const admitted = await links.call(hostId, 'preview/admit', {
           sessionId: latest(),
@@ -105,12 +109,13 @@ export class Previews {
   }
 
   #tab(id: string, backing: Backing): Tab {
-    const open: Surfaces['open'] = async (...page) => {
+    const open = async (proxy: ProxyLogin) => {
       this.#requireRunning();
       await this.#makeRoom();
-      return this.#surfaces.open(...page);
+      // Nothing here would learn that another machine's worktree has gone, and delete what it has stored.
+      return this.#surfaces.open(id, proxy, this.#sites.has(id));
     };
-    const tab = this.#tabs.get(id) ?? new Tab(id, !!this.engine.host.pages, backing, { open });
+    const tab = this.#tabs.get(id) ?? new Tab(id, !!this.engine.host.pages, backing, open);
     this.#tabs.set(id, tab);
     return tab;
   }

@@ -1,7 +1,7 @@
 // Finds the servers that a workspace's commands, jobs and terminals run.
 import type { Workspace } from '../../engine/workspace/workspace';
 import { heldPorts, type HeldPort } from '../../platform/processes/listeners';
-import { COMMAND_MARK } from '../../platform/processes/marks';
+import { COMMAND_MARK, markOf } from '../../platform/processes/marks';
 import type { Jobs } from '../jobs';
 import type { Terminals } from '../terminals';
 import { addressesIn } from '../worktrees';
@@ -23,9 +23,23 @@ const MOST_SERVERS = 20;
 /** A job that is this young may not have opened its port yet. */
 const STARTING_MS = 30_000;
 
+/** The first address that was printed for each port, kept while that is held, since output scrolls away. */
+class PrintedAddresses {
+  #byPort = new Map<number, string>();
+
+  over(outputs: string[], held: { port: number }[]): Map<number, string> {
+    const kept = new Map([...this.#byPort].filter(([at]) => held.some(({ port }) => port === at)));
+    for (const address of outputs.flatMap((output) => addressesIn(`${output}\n`))) {
+      const port = Number(new URL(address).port);
+      if (!kept.has(port)) kept.set(port, address);
+    }
+    return (this.#byPort = kept);
+  }
+}
+
 export class Servers {
-  /** What was printed for each port that is held, since output scrolls away. */
-  #printed = new Map<number, string>();
+  readonly #printed = new PrintedAddresses();
+  readonly #announced = new PrintedAddresses();
 
   constructor(
     private readonly workspace: () => Workspace,
@@ -55,14 +69,8 @@ export class Servers {
     ];
 
     const [own, held] = await Promise.all([this.#ownPorts(), heldPorts()]);
-    const printed = new Map(
-      [...this.#printed].filter(([at]) => own.some(({ port }) => port === at)),
-    );
-    for (const address of outputs.flatMap((output) => addressesIn(`${output}\n`))) {
-      const port = Number(new URL(address).port);
-      if (!printed.has(port)) printed.set(port, address);
-    }
-    this.#printed = printed;
+    const printed = this.#printed.over(outputs, own);
+
     const servers = own
       .toSorted((one, other) => Number(printed.has(other.port)) - Number(printed.has(one.port)))
       .map(({ port, outerPort }) => ({
@@ -73,7 +81,7 @@ export class Servers {
     // Such as a container's, whose port a daemon holds, or one that another vendor's agent has started.
     const inWorktree = `COPPICE_WORKTREE=${this.workspace().worktree?.path}`;
     const nearby = (held ?? [])
-      .filter(({ line }) => line.some((each) => each.has(inWorktree)))
+      .filter((port) => this.#terminalOf(port) ?? port.line.some((each) => each.has(inWorktree)))
       .map(({ port }) => [port, `http://localhost:${port}`] as const);
     const mentioned = [...new Map([...nearby, ...printed])]
       .filter(([at]) => !own.some(({ port, outerPort }) => at === port || at === outerPort))
@@ -82,17 +90,14 @@ export class Servers {
     return [...servers, ...mentioned].slice(0, MOST_SERVERS);
   }
 
-  /** What a server prints counts for nothing here: an agent can have it print any address. */
+  /** What a server prints is never enough: an agent can have it print any address. */
   async #ownPorts(): Promise<OwnPort[]> {
-    const { cwd, sandbox } = this.workspace();
-    const [jobs, shells] = [await this.#jobs(), this.#terminals().map(({ pid }) => pid)];
-
-    const forwarded = jobs.flatMap(({ forwards = [] }) => forwards);
+    const forwarded = (await this.#jobs()).flatMap(({ forwards = [] }) => forwards);
     const held = await heldPorts();
-    const isOurs = ({ line }: HeldPort) =>
-      line.some((each) => shells.includes(each.pid) || each.has(`${COMMAND_MARK}=${cwd}`));
     const direct = (
-      held?.filter(isOurs) ?? sandbox.ownPorts.map((port) => ({ host: 'localhost', port }))
+      held
+        ? this.#ownAmong(held)
+        : this.workspace().sandbox.ownPorts.map((port) => ({ host: 'localhost', port }))
     )
       .map(({ host, port }) => ({ host, port, outerPort: port }))
       .toSorted((one, other) => one.port - other.port);
@@ -108,6 +113,28 @@ export class Servers {
     return all.filter(({ port }, index) => all.findIndex((each) => each.port === port) === index);
   }
 
+  #ownAmong(held: HeldPort[]): HeldPort[] {
+    const { cwd, sandbox } = this.workspace();
+    const inTerminals = held.filter((each) => this.#terminalOf(each));
+    const outputs = inTerminals.map((each) => this.#terminalOf(each)?.lastLines() ?? '');
+    const announced = this.#announced.over(outputs, inTerminals);
+    const devServer = held.find(({ port }) => sandbox.ownPorts.includes(port));
+    const isOwn = (each: HeldPort) => {
+      const terminal = this.#terminalOf(each);
+      if (!terminal) return each.line.some((one) => one.has(`${COMMAND_MARK}=${markOf(cwd)}`));
+      // The user's shell also holds tunnels and debuggers, which print no web address.
+      return announced.has(each.port) || terminal === (devServer && this.#terminalOf(devServer));
+        };
+    // Where two listeners answer at one address, a connection may go to either.
+    const own = held.filter(isOwn);
+    return own.filter(({ host, port }) =>
+      held.every((each) => each.port !== port || each.host !== host || own.includes(each)),
+    );
+  }
+
+  #terminalOf({ line }: HeldPort) {
+    return this.#terminals().find(({ pid }) => line.some((each) => each.pid === pid));
+  }
   #jobs() {
     const { projectId, cwd } = this.workspace();
     return this.starters.jobs.runningIn(projectId, cwd);

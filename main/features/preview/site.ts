@@ -11,9 +11,9 @@ import { listenersSeenBy } from '../../platform/processes/sockets';
 import { endpointOf, hostOf, isLocal, parseAddress, type Endpoint } from './addresses';
 import type { PreviewSite } from './contract';
 import { FilePages } from './file-pages';
+import { PageProxy } from './proxy';
 import { Reach } from './reach';
 import { Servers, type Starters } from './servers';
-import { listenAsSocks, type Socks } from './socks';
 
 /** No system tells of a new listener, so a pane that shows the servers has them looked for. */
 const LOOK_EVERY_MS = process.platform === 'linux' ? 1000 : 3000;
@@ -32,7 +32,10 @@ export class Site {
   readonly files = new FilePages(() => this.driver);
   /** Why the last connection to each host failed. A proxy cannot tell that to the browser. */
   readonly #failures = new Map<string, Words>();
-  #proxy: Promise<Socks> | undefined;
+  readonly #proxy = new PageProxy({
+    dial: (to) => this.#dial(to),
+    listenerAt: ({ hostname }) => (hostname === this.files.hostname ? this.files.serve : undefined),
+  });
 
   /** `driver` is the session that last used the page. */
   constructor(
@@ -43,8 +46,8 @@ export class Site {
     this.servers = new Servers(() => this.driver.workspace, starters);
   }
 
-  async proxyPort(): Promise<number> {
-    return (await (this.#proxy ??= listenAsSocks((to) => this.#dial(to)))).port;
+  proxyPort(password: string): Promise<number> {
+    return this.#proxy.openTo(password);
   }
 
   async isOwn(to: Endpoint): Promise<boolean> {
@@ -80,9 +83,8 @@ export class Site {
     return followSnapshots({ read, watch }, emit);
   }
 
-  async close(): Promise<void> {
-    (await this.#proxy)?.close();
-    await this.files.close();
+  close(): Promise<void> {
+    return this.#proxy.close();
   }
 
   async #dial(to: Endpoint): Promise<Socket> {
@@ -100,7 +102,6 @@ export class Site {
   }
 
   async #connect(to: Endpoint): Promise<Socket> {
-    if (to.hostname === this.files.hostname) return this.files.connect();
     const own = isLocal(to) && (await this.servers.at(to.port));
     if (!own) {
       // A server that is down is nothing to ask the user about.

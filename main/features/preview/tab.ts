@@ -1,10 +1,12 @@
+import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
 import type { Dialog, Page, Request } from 'playwright-core';
 import { Emitter, type Dispose } from '../../core/emitter';
 import { CoppiceError, msg, type Words } from '../../core/text/phrase';
 import { followSnapshots } from '../../engine/api/snapshots';
+import type { ProxyLogin } from '../../engine/workspace/context';
 import { parseAddress } from './addresses';
-import type { Surface, Surfaces } from './chromium';
+import type { Surface } from './chromium';
 import { LONGEST_ADDRESS, type PageSize, type PageState, type PointedElement } from './contract';
 import { withFileAddresses } from './file-pages';
 import { Mirror } from './mirror';
@@ -13,7 +15,8 @@ import { point } from './pointing';
 
 /** The workspace behind a page, which may be on another machine. */
 export interface Backing {
-  proxyPort(): Promise<number>;
+  /** The proxy takes that password from then on. */
+  proxyPort(password: string): Promise<number>;
   admit(address: string, isChosen: boolean): Promise<string>;
   failureAt?(address: string): Words | undefined;
 }
@@ -22,6 +25,7 @@ export const IDLE_MS = 5 * 60_000;
 export const PATIENCE_MS = { action: 10_000, load: 30_000 };
 const TELL_EVERY_MS = 30;
 const LONGEST_TEXT = 2000;
+const FAILED_AT_PROXY = /ERR_(TUNNEL_CONNECTION_FAILED|EMPTY_RESPONSE|CONNECTION_RESET)/;
 
 const CLOSED = {
   ...{ isOpen: false, isLoading: false, canGoBack: false, canGoForward: false },
@@ -37,6 +41,8 @@ export class Tab {
   state: Omit<PageState, 'errors'>;
   readonly #changed = new Emitter();
   readonly #inTurn = pLimit(1);
+  readonly #password = randomUUID();
+
   #surface: Promise<Surface> | undefined;
   #showing: Promise<unknown> | undefined;
   #closing: Promise<void> | undefined;
@@ -49,7 +55,7 @@ export class Tab {
     id: string,
     isHosted: boolean,
     private readonly backing: Backing,
-    private readonly surfaces: Pick<Surfaces, 'open'>,
+    private readonly openSurface: (proxy: ProxyLogin) => Promise<Surface>,
   ) {
     this.state = {
       ...{ id, isHosted, url: '', title: '', problem: null, size: null, agent: null },
@@ -165,7 +171,8 @@ export class Tab {
 
   async #open(): Promise<Surface> {
     await this.#closing;
-    const surface = await this.surfaces.open(this.state.id, await this.backing.proxyPort());
+    const port = await this.backing.proxyPort(this.#password);
+    const surface = await this.openSurface({ port, password: this.#password });
     const { page } = surface;
     page.setDefaultTimeout(PATIENCE_MS.action);
     page.setDefaultNavigationTimeout(PATIENCE_MS.load);
@@ -209,7 +216,7 @@ export class Tab {
 
   #reasonFor(request: Request): Words {
     const said = request.failure()?.errorText ?? '';
-    if (!said.includes('ERR_SOCKS')) return said;
+    if (!FAILED_AT_PROXY.test(said)) return said;
     const { host } = new URL(request.url());
     return (
       this.backing.failureAt?.(request.url()) ??

@@ -2,6 +2,7 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { app, session, type Session, type WebContents } from 'electron';
+import type { ProxyLogin } from '../../engine/workspace/context';
 import { isLoopback } from '../../platform/network/network';
 
 const [TRUSTED, AS_CHROMIUM_SAYS] = [0, -3];
@@ -10,12 +11,28 @@ const WEB_ADDRESS = /^(https?:|blob:|data:|about:(blank|srcdoc)$)/;
 /** Electron keeps a session, and its files open, until the app ends. */
 const sessions = new Map<string, Session>();
 
-export async function sessionFor(id: string, proxyPort: number): Promise<Session> {
-  const own =
-    sessions.get(id) ?? confined(session.fromPartition(`persist:preview-${id}`, { cache: false }));
+/** By the port of each proxy. */
+const passwords = new Map<number, string>();
+
+// On the app, since a service worker's request may belong to no page.
+app.on('login', (event, _contents, _request, { isProxy, host, port }, answer) => {
+  const password = isProxy && host === '127.0.0.1' && passwords.get(port);
+  if (!password) return;
+  event.preventDefault();
+  answer('page', password);
+});
+
+export async function sessionFor(
+  id: string,
+  { port, password }: ProxyLogin,
+  isLasting: boolean,
+): Promise<Session> {
+  const partition = `${isLasting ? 'persist:' : ''}preview-${id}`;
+  const own = sessions.get(id) ?? confined(session.fromPartition(partition, { cache: false }));
   sessions.set(id, own);
+  passwords.set(port, password);
   await own.setProxy({
-    proxyRules: `socks5://127.0.0.1:${proxyPort}`,
+    proxyRules: `http://127.0.0.1:${port}`,
     // Chromium would otherwise go to the loopback directly.
     proxyBypassRules: '<-loopback>',
   });

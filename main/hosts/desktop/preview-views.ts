@@ -10,7 +10,7 @@ import {
 import type { JsonObject } from '../../core/json';
 import { untilAborted } from '../../core/timing';
 import type { PagePlacement } from '../../engine/api/desktop';
-import type { HostedPage, PageHost, PageSize } from '../../engine/workspace/context';
+import type { HostedPage, PageHost, PageSize, ProxyLogin } from '../../engine/workspace/context';
 import { installContextMenu } from './context-menu';
 import { PageDebugger } from './page-debugger';
 import { confine, forgetSession, sessionFor } from './preview-session';
@@ -151,8 +151,8 @@ export class PreviewViews implements PageHost {
 
   constructor(private readonly window: () => BrowserWindow) {}
 
-  async open(id: string, proxyPort: number): Promise<HostedPage> {
-    const session = await sessionFor(id, proxyPort);
+  async open(id: string, proxy: ProxyLogin, isLasting: boolean): Promise<HostedPage> {
+    const session = await sessionFor(id, proxy, isLasting);
     const view: View = new View(this.window(), session, () => {
       if (this.#views.get(id) === view) this.#views.delete(id);
     });

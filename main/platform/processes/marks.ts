@@ -23,6 +23,9 @@ export const UNMARKED = { COPPICE_WORKTREE: undefined, COPPICE_PORT: undefined }
 /** Names the folder whose command or job has started a process, and so whose servers it holds. */
 export const COMMAND_MARK = 'COPPICE_COMMAND_FOLDER';
 
+/** Has no space, at which macOS's list of variables would make "shop copy" pass for "shop". */
+export const markOf = (folder: string) => encodeURI(folder.toWellFormed());
+
 /** Ends those processes, whichever Coppice started them. */
 export function endProcessesOf(path: string): Promise<void> {
   return endMarked(`COPPICE_WORKTREE=${path}`);

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -6,7 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { IDLE_MS } from '../../../main/features/preview/tab';
 import { loopbackServer, sandboxWorks } from '../../support/sandbox';
-import { SERVE } from './server';
+import { SERVE, tryingWebRtc } from './server';
 import { browsing, hasChromium } from './support';
 
 const SHOP = `<!doctype html><title>Shop</title><h1>Shop</h1>
@@ -58,6 +59,11 @@ describe.skipIf(!hasChromium)('with a Chromium', () => {
   test('nothing in a page gets to another port until the user allows it', async () => {
     const other = await loopbackServer();
     const there = `http://${other.host}`;
+    const datagrams = [];
+    const stun = createSocket('udp4', (bytes) => datagrams.push(bytes)).bind(0, '127.0.0.1');
+    onTestFinished(() => void stun.close());
+    await once(stun, 'listening');
+
     const { browse, serve, agent, latest } = await browsing({
       files: {
         'worker.js': `fetch('${there}/worker').catch(() => {}).then(() => postMessage(0))`,
@@ -65,7 +71,9 @@ describe.skipIf(!hasChromium)('with a Chromium', () => {
         'index.html': `<img src="${there}/image"><iframe src="${there}/frame"></iframe>
           <a href="${there}/popup" target="_blank">Pop</a>
           <script>Promise.allSettled([
-            fetch('/to?${there}/redirected'),
+                        fetch('/to?${there}/redirected'),
+            ${tryingWebRtc(stun.address().port)},
+
             new Promise((done) => (new WebSocket('ws://${other.host}/socket').onclose = done)),
             new Promise((done) => (new Worker('worker.js').onmessage = done)),
             navigator.serviceWorker.register('service.js').then(() => navigator.serviceWorker.ready),
@@ -84,7 +92,7 @@ describe.skipIf(!hasChromium)('with a Chromium', () => {
     );
     for (const url of [there, there.replace('127.0.0.1', '[::ffff:127.0.0.1]')])
       expect(await browse({ action: 'open', url }, 'deny')).toContain('The user denied');
-    expect(other.requests).toEqual([]);
+    expect([...other.requests, ...datagrams]).toEqual([]);
     await expect.poll(() => site.blocked).toEqual([other.host]);
 
     await browse({ action: 'open', url: address });
@@ -197,8 +205,12 @@ describe.skipIf(!hasChromium)('with a Chromium', () => {
     });
     const [site, log] = [await latest('preview'), await latest('preview/console')];
     const { id: terminalId } = await agent.call('terminal/open', { columns: 80, rows: 24 });
-    await agent.client.call('terminal/write', { terminalId, data: `${SERVE}\r` });
-    await expect.poll(() => site.servers).toMatchObject([{ isOwn: true }]);
+    // The first stands for a tunnel or a debugger, which prints no web address.
+    const data = `${SERVE} > /dev/null & ${SERVE}\r`;
+    await agent.client.call('terminal/write', { terminalId, data });
+    await expect.poll(() => site.servers).toMatchObject([{ isOwn: true }, { isOwn: false }]);
+    await browse({ action: 'open', url: site.servers[1].address }, 'deny');
+
     await agent.call('preview/open', { url: site.servers[0].address, isChosen: false });
     await expect
       .poll(() => log.entries?.at(-1))
@@ -240,5 +252,21 @@ test.runIf(process.platform === 'linux')(
     expect(await open()).toMatch(
       /No Chromium was found.*npx playwright-core@[\d.]+ install chromium/,
     );
+  },
+);
+
+test.runIf(process.platform === 'linux')(
+  "a job does not make another's port its own by listening there too",
+  async () => {
+    const shared = { host: '127.0.0.1', reusePort: true };
+    const other = createServer((socket) => socket.destroy()).listen({ ...shared, port: 0 });
+    await once(other, 'listening');
+    onTestFinished(() => void other.close());
+    const { port } = other.address();
+    const script = `require('net').createServer().listen(${JSON.stringify({ ...shared, port })},
+      () => console.log('At http://localhost:${port}/ now'))`;
+    const { serve, browse } = await browsing({ files: { 'serve.cjs': script } });
+    const url = await serve();
+    expect(await browse({ action: 'open', url }, 'deny')).toContain('The user denied');
   },
 );

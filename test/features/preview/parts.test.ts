@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { parseAddress } from '../../../main/features/preview/addresses';
 import { PageLog } from '../../../main/features/preview/page-log';
 import { portsInListings } from '../../../main/platform/processes/listeners';
+import { markOf } from '../../../main/platform/processes/marks';
 
 test.each([
   ['5173', 'http://localhost:5173/'],
@@ -40,12 +41,12 @@ test('a flood of messages neither grows the log nor pushes an error out', () => 
 
 test("macOS's listings tell who holds each port, and who started it", async () => {
   const lsof = 'p30\nf21\ntIPv6\nn[::1]:5173\nf22\ntIPv4\nn*:3000\np40\nf5\ntIPv6\nn*:5432\n';
-  const ps =
-    '  20     1 bash -c npm run dev MARK=/a shop HOME=/u\n  30    20 next-server\n  40     1 postgres MARK=/a shop-2\n';
+  const [shop, copy] = ['/a shop', '/a shop copy'].map((folder) => `MARK=${markOf(folder)}`);
+  const ps = `  20     1 bash -c npm run dev ${shop} HOME=/u\n  30    20 next-server\n  40     1 postgres ${copy}\n`;
   const ports = (await portsInListings(lsof, ps)).map(({ host, port, line }) => [
     `${host} ${port}`,
     line.map(({ pid }) => pid),
-    line.some((each) => each.has('MARK=/a shop')),
+    line.some((each) => each.has(shop)),
   ]);
   expect(ports).toEqual([
     ['::1 5173', [30, 20], true],

@@ -9,3 +9,11 @@ export const SERVER = `const server = require('http').createServer(({ url }, res
   console.log('At http://localhost:' + server.address().port + '/ now'));`;
 
 export const SERVE = `'${process.execPath}' serve.cjs`;
+
+/** For a page: a promise that settles once WebRTC has done with a STUN server on that port. */
+export const tryingWebRtc = (port) => `new Promise((done) => {
+  const peer = new RTCPeerConnection({ iceServers: [{ urls: 'stun:127.0.0.1:${port}' }] });
+  peer.onicecandidate = ({ candidate }) => candidate || done();
+  peer.createDataChannel('');
+  peer.setLocalDescription();
+})`;
