@@ -124,7 +124,7 @@ export class Servers {
       if (!terminal) return each.line.some((one) => one.has(`${COMMAND_MARK}=${markOf(cwd)}`));
       // The user's shell also holds tunnels and debuggers, which print no web address.
       return announced.has(each.port) || terminal === (devServer && this.#terminalOf(devServer));
-        };
+    };
     // Where two listeners answer at one address, a connection may go to either.
     const own = held.filter(isOwn);
     return own.filter(({ host, port }) =>
