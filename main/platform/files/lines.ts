@@ -13,6 +13,13 @@ export interface Line {
 
 /** In batches, so that a long file neither blocks the engine nor costs a promise for each line. */
 export async function* linesFrom(path: string, position: number): AsyncGenerator<Line[]> {
+  yield* linesIn(createReadStream(path, { start: position }), position);
+}
+
+export async function* linesIn(
+  chunks: AsyncIterable<Buffer>,
+  position = 0,
+): AsyncGenerator<Line[]> {
   let partial: Buffer[] = [];
   let start = position;
   const lineOf = (bytes: Buffer, isWhole: boolean): Line => ({
@@ -21,9 +28,9 @@ export async function* linesFrom(path: string, position: number): AsyncGenerator
     end: (start += bytes.length + (isWhole ? 1 : 0)),
     isWhole,
   });
-  for await (const chunk of createReadStream(path, { start })) {
+  for await (const chunk of chunks) {
     const lines: Line[] = [];
-    let rest = chunk as Buffer;
+    let rest = chunk;
     for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
       const last = rest.subarray(0, end);
       lines.push(lineOf(partial.length > 0 ? Buffer.concat([...partial, last]) : last, true));

@@ -9,6 +9,7 @@ import {
   claudeFile,
   codexFile,
   codexPath,
+  inZstandard,
   item,
   reply,
   result,
@@ -151,7 +152,7 @@ test('a preview writes nothing, and a second import only adds what is new to an 
   expect([states(await take()), (await list()).length]).toEqual([['present 1'], 1]);
 });
 
-test("Codex's fork has the start of its base, without what was injected or taken back", async () => {
+test("Codex's fork has the start of its compressed base, without what was injected or taken back", async () => {
   const { world, take, list, resume } = await start({ api: 'anthropic' });
   const [base, fork] = ['1', '2'].map((end) => `019c0000-0000-7000-8000-00000000000${end}`);
   const cwd = world.project;
@@ -182,7 +183,7 @@ test("Codex's fork has the start of its base, without what was injected or taken
     said('assistant', 'Fixed'),
     said('user', 'Only in the base'),
   ];
-  world.write(codexPath(base), codexFile({ id: base, cwd }, baseLines));
+  world.write(`${codexPath(base)}.zst`, inZstandard(codexFile({ id: base, cwd }, baseLines)));
   const undone = { type: 'event_msg', payload: { type: 'thread_rolled_back', num_turns: 1 } };
   const history_base = { thread_id: base, end_ordinal_exclusive: baseLines.length };
   world.write(

@@ -58,3 +58,10 @@ export const codexFile = (meta, lines) =>
 export const item = (payload) => ({ type: 'response_item', payload });
 export const said = (role, text) =>
   item({ type: 'message', role, content: [{ type: 'input_text', text }] });
+
+/** A frame with a window of 128 KB and one block, which is stored as it is. */
+export function inZstandard(text) {
+  const head = Buffer.from('28b52ffd0038000000', 'hex');
+  head.writeUIntLE((Buffer.byteLength(text) << 3) | 1, 6, 3);
+  return Buffer.concat([head, Buffer.from(text)]);
+}

@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import { isObject, parseObject, type JsonObject } from '../../../core/json';
 import { textBlock, textOf, type Content } from '../../../core/messages';
 import { fieldsOf, itemsOf, textIn } from '../candidate';
+import { COMPRESSED } from './compressed';
 import { callOf, imageOf, objectsIn, type Conversation, type Original } from './conversation';
 
 /** What Codex says in the user's name. */
@@ -46,7 +47,7 @@ export async function codexSession(
     cwd ||=
       textIn(item.cwd) || (/<cwd>(.+)<\/cwd>/.exec(textOf(contentOf(item.content)))?.[1] ?? '');
     if (saidIn(item).length === 0) continue;
-    id ||= basename(path, '.jsonl').slice(-36);
+    id ||= basename(path.replace(COMPRESSED, ''), '.jsonl').slice(-36);
     const read = async (into: Conversation, stop: AbortSignal) => {
       await readItems({ path, end: Infinity, depth: 0 }, home, into, stop);
       return home.titles.get(id);
@@ -74,7 +75,10 @@ async function readItems(
       const { thread_id: baseId, end_ordinal_exclusive: baseEnd } = fieldsOf(item.history_base);
       const base =
         textIn(baseId) &&
-        home.paths.find((each) => each !== path && each.endsWith(`${textIn(baseId)}.jsonl`));
+        home.paths.find(
+          (each) =>
+            each !== path && each.replace(COMPRESSED, '').endsWith(`${textIn(baseId)}.jsonl`),
+        );
       if (base && depth < DEEPEST_FORK)
         await readItems(
           { path: base, end: Number(baseEnd ?? Infinity), depth: depth + 1 },

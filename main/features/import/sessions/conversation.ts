@@ -11,9 +11,10 @@ import {
   type ToolCallBlock,
   type ToolResultMessage,
 } from '../../../core/messages';
-import { linesFrom } from '../../../platform/files/lines';
+import { linesFrom, linesIn } from '../../../platform/files/lines';
 import { knownKeys } from '../../../platform/secrets/known-keys';
 import { textIn } from '../candidate';
+import { COMPRESSED, decompressed } from './compressed';
 
 export type Step = { at: number } & ({ message: Message } | { summary: string; kept: number });
 
@@ -131,7 +132,9 @@ export class Conversation {
 
 /** Each line that is an object, with its place in the file. `onDamage` hears of the others. */
 export async function* objectsIn(path: string, signal: AbortSignal, onDamage?: () => void) {
-  for await (const lines of linesFrom(path, 0)) {
+  for await (const lines of COMPRESSED.test(path)
+    ? linesIn(decompressed(path))
+    : linesFrom(path, 0)) {
     signal.throwIfAborted();
     for (const { text, start } of lines) {
       const line =

@@ -88,12 +88,7 @@ async function findOriginals({ places, problems, signal }: Search): Promise<Map<
     const { files } = await filesBeneath(folder, /\.jsonl(?:\.zst)?$/, limits);
     if (files.length === MOST_FILES)
       problems.push(msg`Of the sessions in ${folder}, only the first ${MOST_FILES} are read.`);
-    const plain = files.filter((path) => path.endsWith('.jsonl'));
-    if (plain.length < files.length)
-      problems.push(
-        msg`Compressed sessions in ${folder} are left out: ${files.length - plain.length}.`,
-      );
-    return plain;
+    return files;
   };
   const paths = [
     ...(await filesIn(places.codexSessions, 3)),
