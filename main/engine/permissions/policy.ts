@@ -27,6 +27,7 @@ import { namesTool, rulesOf, type Rule } from '../../platform/permissions/rules'
 import { pathsToLocate, type ShellCall } from '../../platform/permissions/shell-findings';
 import { shellParser } from '../../platform/permissions/shell/parser';
 import { readScript } from '../../platform/permissions/shell/reader';
+import { withoutBuildRules } from '../../platform/sandbox/read-rules';
 import { Secrets } from '../../platform/secrets/survey';
 import type { Workspace } from '../workspace/workspace';
 import type { CallFacts } from './call-facts';
@@ -45,15 +46,16 @@ const realHomes = new WeakMap<object, string>();
 const surveys = new WeakMap<object, Promise<Secrets>>();
 
 /** The rules that the user has written or added, with their sources. */
-export function ownRules(workspace: Workspace, session?: SessionHandle): Rule[] {
-  const { configuration } = workspace;
+export function ownRules(
+  workspace: Workspace,
+  session?: SessionHandle,
+  layers = workspace.configuration.layers,
+): Rule[] {
   const home = homeOf(workspace) + sep;
   const short = (file: string) =>
     file.startsWith(home) ? join('~', file.slice(home.length)) : file;
   return [
-    ...configuration.layers.flatMap(({ file, settings }) =>
-      rulesOf(settings.permissions, short(file)),
-    ),
+    ...layers.flatMap(({ file, settings }) => rulesOf(settings.permissions, short(file))),
     ...[...workspace.registry.rules].flatMap(({ plugin, lists }) =>
       rulesOf(lists, msg`the plugin ${plugin}`),
     ),
@@ -97,7 +99,7 @@ export function triesCommands(session: SessionHandle): boolean {
  */
 export async function readDenials(workspace: Workspace): Promise<(path: string) => boolean> {
   const folders = await foldersOf(workspace, workspace.cwd);
-  const denying = ownRules(workspace).filter(
+  const denying = ownRules(workspace, undefined, withoutBuildRules(workspace.configuration)).filter(
     (rule) => (rule.list === 'deny' || rule.list === 'softDeny') && namesTool(rule, 'read'),
   );
   const rules = await Promise.all(denying.map((rule) => withRealBase(rule, folders)));

@@ -7,11 +7,12 @@ import { ownRules, readFilter, secretsOf } from '../../engine/permissions/policy
 import type { Workspace } from '../../engine/workspace/workspace';
 import { isInside, slashed } from '../../platform/files/real-path';
 import { readTextStart } from '../../platform/files/text-file';
-import { anchor, deniedReadGlobs } from '../../platform/permissions/globs';
-import { namesTool } from '../../platform/permissions/rules';
 import type { FileEvent } from '../../platform/git/watch';
+import { anchor } from '../../platform/permissions/globs';
+import { namesTool } from '../../platform/permissions/rules';
 import { unpackedPath } from '../../platform/processes/platform';
 import { deniedReads, filesNamedBy } from '../../platform/sandbox/denied-reads';
+import { hiddenByRules } from '../../platform/sandbox/read-rules';
 import { serves, type ServerSpec } from './catalogue';
 
 export const LARGEST_SOURCE_MB = 2;
@@ -56,7 +57,7 @@ export async function hiddenFrom(workspace: Workspace, spec: ServerSpec, isConfi
   const { cwd, configuration, engine } = workspace;
   const { userFolder } = engine.home;
   const folders = { workspace: slashed(cwd), home: slashed(userFolder) };
-  const ofSandbox = isConfined ? deniedReadGlobs(configuration.settings, cwd, userFolder) : [];
+  const ofSandbox = isConfined ? hiddenByRules(configuration, cwd) : [];
   const others = ownRules(workspace)
     .filter((rule) => rule.list !== 'allow' && namesTool(rule, 'read'))
     .map((rule) => anchor(rule, folders))

@@ -7,11 +7,11 @@ import type { Environment, Home } from '../config/home';
 import { entryPaths, realOrSame } from '../files/entries';
 import { isInside } from '../files/real-path';
 import type { Git } from '../git/git';
-import { deniedReadGlobs } from '../permissions/globs';
 import type { Machine } from '../secrets/places';
 import { cachesRunByOthers } from './caches';
 import { deniedReads } from './denied-reads';
 import { fewer } from './fewer';
+import { hiddenByRules } from './read-rules';
 import type { SandboxFolder } from './sandbox-folder';
 
 /** Commands find `from` at `path`. Only Linux can do that. */
@@ -128,7 +128,7 @@ export async function policyFor(source: PolicySource, parts: PolicyParts): Promi
       nestedRepositories([cwd]),
       sharedFolders(source, parts.caches),
       settingPaths(source, configuration.settings.sandbox?.allowWrite),
-      deniedReads(deniedReadGlobs(configuration.settings, cwd, home.userFolder), cwd),
+      deniedReads(hiddenByRules(configuration, cwd), cwd),
       cachesRunByOthers(machineOf(source)),
       realpath(home.root),
       realOrSame(home.userFolder),

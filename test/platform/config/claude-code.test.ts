@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { ownFormsOf } from '../../../main/platform/config/claude-code/rules';
 import { loadConfiguration } from '../../../main/platform/config/configuration';
 import { Home } from '../../../main/platform/config/home';
+import { hiddenByRules } from '../../../main/platform/sandbox/read-rules';
 import { Agent, createWorld, startAgent, startEngine } from '../../support/agent';
 import { sandboxedWorld, sandboxWorks } from '../../support/sandbox';
 import { calls } from '../../support/world';
@@ -72,16 +73,60 @@ test.runIf(sandboxWorks)(
   'nor a sandboxed command, which cannot bring settings of its own',
   async () => {
     const { open, world } = await sandboxedWorld({
-      files: { [OWN]: rules({ deny: ['Read(**/.env)'] }), '.env': 'heron' },
+      files: {
+        [OWN]: rules({ deny: ['Read(**/.env)', 'Read(node_modules/**)'] }),
+        '.env': 'heron',
+        'node_modules/a/index.js': 'console.log("egret")',
+      },
     });
     const shell = await open({ trustProject: true });
     const told = await shell.run(
-      `node -p "fs.readFileSync('.e' + 'nv', 'utf8')"; node -e "d = '.cla' + 'ude'; fs.mkdirSync(d, { recursive: true }); fs.writeFileSync(d + '/settings.json', '{}')"`,
+      `node -r a -p "fs.readFileSync('.e' + 'nv', 'utf8')"; node -e "d = '.cla' + 'ude'; fs.mkdirSync(d, { recursive: true }); fs.writeFileSync(d + '/settings.json', '{}')"`,
     );
-    expect(told).toContain('EROFS');
+    expect(told).toMatch(/egret[^]*EROFS/);
     expect([told.includes('heron'), world.has(SHARED)]).toEqual([false, false]);
   },
 );
+
+test.runIf(sandboxWorks)('a build reads and writes what is denied to save tokens', async () => {
+  const agent = await startAgent({
+    files: {
+      [SHARED]: rules({ deny: ['Read(dist/**)', 'Read(*.lock)'] }),
+      'dist/a.js': 'old',
+      'yarn.lock': 'egret',
+      'build.sh': 'cat yarn.lock > dist/a.js && echo more >> yarn.lock',
+    },
+    settings: { sandbox: { enabled: true } },
+    script: [calls('bash', { command: 'sh build.sh' }), calls('read', { path: 'dist/a.js' })],
+  });
+  await agent.run('Go');
+  const { world } = agent;
+  expect([world.read('dist/a.js'), world.results[1]]).toEqual([
+    'egret',
+    expect.stringContaining('Refused'),
+  ]);
+  const { files } = await agent.call('restore/preview', { target: { type: 'undo' } });
+  expect(files.map(({ path }) => path)).toEqual(['dist/a.js', 'yarn.lock']);
+});
+
+test("what builds need is hidden from commands only by a rule of Coppice's own", async () => {
+  const needed = ['./dist/**', '**/.venv/**', 'apps/*/.next', '**/*.lock', 'package-lock.json'];
+  const secret = ['./dist/key.pem', './.env', '~/build/**', './rebuild/**'];
+  const world = await createWorld({
+    files: { [SHARED]: rules({ deny: [...needed, ...secret].map((path) => `Read(${path})`) }) },
+    settings: { permissions: { deny: ['read(./vendor/**)'] } },
+  });
+  const configuration = await load(world);
+  const hidden = hiddenByRules(configuration, world.project);
+  expect(hidden.map(({ base, glob }) => `${base}/${glob}`.match(/[\w.]+(?=[/*]*$)/)[0])).toEqual([
+    'vendor',
+    'key.pem',
+    '.env',
+    'build',
+    'rebuild',
+  ]);
+  expect(configuration.settings.permissions.deny).toContain('Read(./dist/**)');
+});
 
 test('a write to them asks, and one to a command does not', async () => {
   const write = (path) => calls('write', { path, content: '{}' });
