@@ -28,7 +28,8 @@ export interface ListedServer extends Listed {
 export interface Listings {
   servers: ListedServer[];
   skills: {
-    items: Listed[];
+    /** `unused` names the fields of a command's file that have no effect. */
+    items: (Listed & { unused?: string[] })[];
     problems: Words[];
   };
   hooks: { items: Listed[]; problems: Words[] };

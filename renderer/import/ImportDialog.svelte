@@ -27,11 +27,7 @@
   }
 
   backend.call('import/preview', { sessions: true }).then(
-    (found) => {
-      // Anyone may have written a project's scripts, so they are not taken by one click on Import.
-      for (const { kind, id } of found.items) if (kind === 'script') declined.add(id);
-      report = found;
-    },
+    (found) => (report = found),
     (error: unknown) => (form.problem = messageOf(error)),
   );
 </script>
@@ -49,7 +45,6 @@
         {#if items.length > 0}
           <section>
             <h3>{words.kinds[kind]}</h3>
-            {#if kind === 'script' && !isDone}<p class="dim">{words.aboutScripts}</p>{/if}
             <ul>
               {#each items as item (item.id)}
                 <ImportRow

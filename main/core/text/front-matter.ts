@@ -10,6 +10,8 @@ const LONGEST_FRONT_MATTER = 32_000;
 export class FrontMatter {
   readonly body: string;
   readonly #fields = new Map<string, string>();
+  /** The names of its fields, as they are written. */
+  readonly names: string[] = [];
 
   constructor(written: string) {
     const text = written.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
@@ -79,6 +81,7 @@ export class FrontMatter {
     for (const indented of lines) {
       const line = indented.slice(Math.min(indent, Math.max(0, indented.search(/\S/))));
       const [, name, value = ''] = FIELD.exec(line) ?? [];
+      if (name) this.names.push(name);
       if (name) this.#fields.set((key = plain(name)), value);
       else if (key && !line.startsWith('#'))
         this.#fields.set(key, `${this.#raw(key)}\n${line.replace(/^\t+/, '  ')}`);

@@ -1,8 +1,9 @@
 // `import.json`: what the user need not be asked, or told, again.
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import type { SessionHandle } from '../../core/session-handle';
 import { msg } from '../../core/text/phrase';
+import { commandFolders } from '../../engine/workspace/command-folders';
 import { Workspace } from '../../engine/workspace/workspace';
 import { namesInBrief } from '../../platform/config/claude-code/settings';
 import type { Home } from '../../platform/config/home';
@@ -39,9 +40,10 @@ export async function nameUnusedSettings(
 ): Promise<void> {
   const { configuration, projectId, engine } = workspace;
   const { home } = engine;
-  for (const { file, unused } of configuration.claudeFiles) {
+  for (const { file, unused } of [...configuration.claudeFiles, ...commandFolders(workspace)]) {
     const place = dirname(file) === home.claudeFolder ? '' : projectId;
-    const keyOf = (name: string) => digestOf([place, name]).slice(0, 16);
+    const keyOf = (name: string) =>
+      digestOf([place, basename(file) === 'commands', name]).slice(0, 16);
     const freshIn = ({ named }: { named: string[] }) =>
       unused.slice(0, 100).filter((name) => !named.includes(keyOf(name)));
     if (unused.length === 0 || freshIn(await readImportRecord(recordFile(home))).length === 0)

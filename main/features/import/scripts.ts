@@ -1,13 +1,14 @@
-// Conductor's scripts, as the user's own `worktree` settings for the project.
+// Conductor's scripts, as `worktree` settings of the user's for the project, which wait for trust.
 import { join } from 'node:path';
 import type { JsonObject } from '../../core/json';
 import { msg, wordsOf } from '../../core/text/phrase';
 import { configurationOf } from '../../engine/workspace/context';
 import type { Project } from '../../engine/workspace/contract';
-import { saveSetting } from '../../platform/config/settings-file';
+import { readSettingsFile, saveSetting } from '../../platform/config/settings-file';
 import { inBatches } from '../../platform/files/entries';
 import { slashed } from '../../platform/files/real-path';
 import { branchAt, findLayout } from '../../platform/git/layout';
+import { IMPORTED_START } from '../../platform/trust/imported-scripts';
 import { digestOf } from '../../platform/trust/record';
 import { fieldsOf, readOthersFile, textIn, type Candidate, type Search } from './candidate';
 
@@ -34,7 +35,12 @@ async function scriptsOf(project: Project, { engine, problems }: Search): Promis
     (error: unknown) => void problems.push(wordsOf(error)),
   );
   if (!configuration) return [];
-  const { worktree = {} } = configuration.settings;
+  const file = engine.home.projectSettingsFile(project.id);
+  // What waits for trust is in the file, and not in the configuration.
+  const worktree = {
+    ...configuration.settings.worktree,
+    ...(await readSettingsFile(file)).settings.worktree,
+  };
   const branch = layout && (await branchAt(layout.commonFolder))?.replace('refs/heads/', '');
   return named.map((name): Candidate => {
     const script = textIn(scripts[name]).trim();
@@ -62,10 +68,15 @@ async function scriptsOf(project: Project, { engine, problems }: Search): Promis
         state: 'left_out',
         note: msg`The project has another, which stays.`,
       };
-    const file = engine.home.projectSettingsFile(project.id);
     const take = () =>
       saveSetting(file, ['worktree', name], withVariables(script, mainRoot, branch));
-    return { ...item, name: setting, state: 'new', take };
+    return {
+      ...item,
+      name: setting,
+      state: 'new',
+      note: msg`It runs only once you trust the project with it.`,
+      take,
+    };
   });
 }
 
@@ -73,7 +84,6 @@ async function scriptsOf(project: Project, { engine, problems }: Search): Promis
 function withVariables(script: string, mainRoot: string, branch = 'main'): string {
   const quoted = (text: string) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
   const variables = {
-    ROOT_PATH: quoted(slashed(mainRoot)),
     DEFAULT_BRANCH: quoted(branch),
     WORKSPACE_PATH: '"$COPPICE_WORKTREE"',
     WORKSPACE_NAME: '"${COPPICE_WORKTREE##*/}"',
@@ -82,5 +92,5 @@ function withVariables(script: string, mainRoot: string, branch = 'main'): strin
   const assignments = Object.entries(variables).map(
     ([name, value]) => `CONDUCTOR_${name}=${value}`,
   );
-  return `export ${assignments.join(' ')}; ${script}`;
+  return `${IMPORTED_START}${quoted(slashed(mainRoot))} ${assignments.join(' ')}; ${script}`;
 }

@@ -1,7 +1,8 @@
 // What `/context` says of where a session's instructions, rules, hooks and commands come from.
-import { relative, resolve } from 'node:path';
-import { distinct, msg, sentences, type Words } from '../../core/text/phrase';
+import { relative } from 'node:path';
+import { distinct, joined, msg, sentences, type Words } from '../../core/text/phrase';
 import type { Session } from '../../engine/session/session';
+import { commandFolders } from '../../engine/workspace/command-folders';
 import { Workspace } from '../../engine/workspace/workspace';
 import { namesInBrief } from '../../platform/config/claude-code/settings';
 import { textTokens } from '../../providers/tokens';
@@ -27,9 +28,15 @@ export async function listSources({ workspace, handle }: Session): Promise<Words
       show(file),
       aboutSettings(file, unused, workspace),
     ]),
-    ...[...commandFolders(workspace)].map(([folder, count]) => [
-      show(folder),
-      msg`Commands: ${count}`,
+    ...commandFolders(workspace).map(({ file, count, unused }) => [
+      show(file),
+      joined(
+        [
+          msg`Commands: ${count}`,
+          ...(unused.length > 0 ? [msg`Not used: ${namesInBrief(unused)}.`] : []),
+        ],
+        '. ',
+      ),
     ]),
     ...distinct(sources.problems).map((problem) => [msg`Problem`, problem]),
   ];
@@ -55,15 +62,4 @@ function aboutSettings(file: string, unused: string[], { configuration, cwd }: W
     waits && msg`Its allow rules and hooks wait for trust.`,
     unused.length > 0 && msg`Not used: ${namesInBrief(unused)}.`,
   );
-}
-
-/** With the number of commands in each. */
-function commandFolders({ registry }: Workspace): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const { name, file } of registry.listings.skills?.items ?? []) {
-    if (!file || !name.startsWith('/')) continue;
-    const folder = resolve(file, ...name.split(':').map(() => '..'));
-    counts.set(folder, (counts.get(folder) ?? 0) + 1);
-  }
-  return counts;
 }

@@ -9,7 +9,7 @@ import { Subagents } from './subagents';
 
 export { createWorktreeFor, pathsNote, removeIfUnchanged } from './isolation';
 export type { Role } from './role-file';
-export { findRole, modelFor } from './roles';
+export { findRole, modelFor, warnOfHooks } from './roles';
 
 export function createSubagents(engine: EngineApi, repositories: Repositories): Feature {
   const { sessions } = engine;

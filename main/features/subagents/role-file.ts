@@ -17,6 +17,8 @@ export interface Role {
   permissionMode?: Mode;
   background?: boolean;
   isolation?: 'worktree';
+  /** It has hooks of its own for Claude Code, which do not run here. */
+  hasHooks?: true;
   origin: 'project' | 'user' | 'plugin' | 'built-in';
   /** The role comes with a project that is not trusted. */
   isUntrusted?: boolean;
@@ -46,6 +48,7 @@ export async function parseRole(text: string, fileName: string): Promise<Omit<Ro
     name,
     description,
     instructions: matter.body,
+    hasHooks: matter.names.includes('hooks') || undefined,
     tools: await toolsIn(matter, 'tools'),
     disallowedTools: await toolsIn(matter, 'disallowedTools'),
     model: PARENTS_MODEL.test(model) ? undefined : model,

@@ -165,3 +165,12 @@ export async function modelFor(
     msg`The role ${role.name} asks for ${role.model}, which is not set up here, so the task keeps this session's model.`,
   );
 }
+
+/** They are often guards, on which its author relies. */
+export function warnOfHooks(role: Role | undefined, { handle }: Session): void {
+  if (role?.hasHooks)
+    handle.notify(
+      msg`The role ${role.name} has hooks of its own, which do not run in Coppice. Those in .claude/settings.json do.`,
+      'warning',
+    );
+}

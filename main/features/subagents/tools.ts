@@ -9,7 +9,7 @@ import type { Session } from '../../engine/session/session';
 import { forkOf } from './logs';
 import * as prompts from './prompts';
 import { roleName, type Role } from './role-file';
-import { findRole, modelFor } from './roles';
+import { findRole, modelFor, warnOfHooks } from './roles';
 import type { Subagent } from './subagent';
 import type { Subagents, SubagentsOf } from './subagents';
 
@@ -109,6 +109,7 @@ async function delegate(args: Delegation, subagents: Subagents, context: ToolCon
   const isIsolated = (args.isolation ?? role?.isolation) === 'worktree';
   const wantsBackground = !role || role.background === true || args.background === true;
   if (role) warnOfUnknownTools(role, parent);
+  warnOfHooks(role, parent);
   const model = await modelFor(role, parent);
   context.signal.throwIfAborted();
   const brief = {

@@ -10,6 +10,7 @@ import {
   modelFor,
   pathsNote,
   removeIfUnchanged,
+  warnOfHooks,
   type Role,
 } from '../subagents';
 import { wouldLose, type Repository } from '../worktrees';
@@ -53,6 +54,7 @@ export async function addMember(
   const needsPlan = hire.plan === true;
   try {
     const { thinking } = lead.handle.info();
+    warnOfHooks(role, lead);
     const model = await modelFor(role, lead);
     const task = gistOf(prompt);
     const title = `${name}: ${asTitle(task)}`;

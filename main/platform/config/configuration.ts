@@ -3,6 +3,7 @@ import type { PluginProvider } from '../../core/plugin';
 import { msg, type Words } from '../../core/text/phrase';
 import { slashed } from '../files/real-path';
 import { BUILT_IN_KEY_NAMES, learnKeys } from '../secrets/known-keys';
+import { importedScripts, withoutImportedScripts } from '../trust/imported-scripts';
 import { serversThatWait, withoutServers } from '../trust/own-servers';
 import { loadProject, NO_PROJECT, type ProjectSource, type Trust } from '../trust/project';
 import type { Baseline } from '../trust/tightening';
@@ -53,14 +54,22 @@ export async function loadConfiguration(
         );
   const areClaudeHooksOff = claude?.turnsHooksOff === true;
   const project =
-    source && (await loadProject(home, source, { ...baseline, areClaudeHooksOff }, waiting));
+    source &&
+    (await loadProject(home, source, { ...baseline, areClaudeHooksOff }, [
+      ...waiting,
+      ...personal.flatMap(importedScripts),
+    ]));
   const trust = project?.trust ?? NO_PROJECT;
   const ofClaude = claude ? [areClaudeHooksOff ? withoutHooks(claude) : claude] : [];
   const beneath = ofClaude.map(({ file, restricting, granting }) => ({
     file,
     settings: mergeSettings([restricting, granting]),
   }));
-  const layers = [...beneath, general, ...(project?.layers ?? []), ...personal]
+  const forProject = personal.map(({ file, settings }) => ({
+    file,
+    settings: project?.isTrusted ? settings : withoutImportedScripts(settings),
+  }));
+  const layers = [...beneath, general, ...(project?.layers ?? []), ...forProject]
     .map(({ file, settings }) => ({ file, settings }))
     .map((layer) => (project?.isTrusted ? layer : withoutServers(layer, waiting)));
   learnKeys({ layers, variables });

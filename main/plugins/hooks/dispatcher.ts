@@ -1,7 +1,7 @@
 import type { HookContext, JsonObject, PluginApi, SessionHandle } from '../../core/plugin';
 import { joined, msg, PhrasedError, wordsOf, type Words } from '../../core/text/phrase';
 import { act, HOOK_AGENT, type Outcome } from './actions';
-import { actInDialect } from './claude-code/protocol';
+import { actInDialect, OwnFailure } from './claude-code/protocol';
 import { holds, readingsOf } from './conditions';
 import { hooksIn, inOrderOfEvents, summaryOf, type EventName, type Hook } from './definitions';
 
@@ -21,6 +21,8 @@ export interface Heard {
   objections: Words[];
   contexts: string[];
   replies: JsonObject[];
+  /** The failures of Claude Code's commands that were kept from answering, and might have objected. */
+  unanswered: Words[];
 }
 
 /** Runs the hooks that an event calls for, in the order of the settings. */
@@ -56,7 +58,7 @@ export class Dispatcher {
     { session, signal }: HookContext,
     dialect?: Hook['dialect'],
   ): Promise<Heard> {
-    const heard: Heard = { objections: [], contexts: [], replies: [] };
+    const heard: Heard = { objections: [], contexts: [], replies: [], unanswered: [] };
     for (const hook of this.hooks.filter(
       (each) => each.event === name && each.dialect === dialect,
     )) {
@@ -76,6 +78,13 @@ export class Dispatcher {
         signal.throwIfAborted();
         if (mayBlock) heard.objections.push(failure(hook, error));
         else this.#warn(hook, error, session);
+        if (
+          dialect &&
+          !hook.async &&
+          hook.action.type === 'shell' &&
+          !(error instanceof OwnFailure)
+        )
+          heard.unanswered.push(failure(hook, error));
       }
       if (mayBlock && heard.objections.length > 0) break;
     }
@@ -124,7 +133,7 @@ export class Dispatcher {
   }
 }
 
-/** All of Claude Code's hooks for an event run, and one that fails stops nothing. */
+/** All of Claude Code's hooks for an event run, whatever one of them does. */
 function canBlock(hook: Hook): boolean {
   return BLOCKING.includes(hook.event) && !hook.async && !hook.dialect;
 }

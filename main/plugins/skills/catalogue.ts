@@ -85,6 +85,7 @@ export class Catalogue {
       name: skill.argumentNames ? `/${skill.name}` : skill.name,
       detail: briefOf(skill),
       file: skill.path,
+      unused: skill.unused,
     }));
     this.api.experimental.setListing('skills', { items, problems: this.problems });
   }

@@ -150,6 +150,10 @@ export class CommandText {
   }
 }
 
+export function runsCommands({ body }: Skill): boolean {
+  return body.search(SHELL) >= 0;
+}
+
 function quote(word: string): string {
   return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }

@@ -4,7 +4,7 @@ import type { Content, Dispose, HookContext, PluginApi, SessionHandle } from '..
 import { PhrasedError } from '../../core/text/phrase';
 import { activate, mentions } from './active';
 import { noSuchSkill, type Catalogue } from './catalogue';
-import { CommandText } from './command-text';
+import { CommandText, runsCommands } from './command-text';
 import type { Forks, Use } from './forks';
 import { instructionsOf, quoted } from './prompts';
 import { briefOf, type Skill } from './skill';
@@ -16,6 +16,8 @@ type Delivered = Use & { command: string; pending?: CommandText };
 
 const order = (command: string, text: string) =>
   `The user's command /${command} stands for these instructions. Follow them.\n${text}`;
+
+const shortName = ({ name }: Skill) => name.slice(name.lastIndexOf(':') + 1);
 
 export class SkillCommands {
   #skills = new Map<string, Skill>();
@@ -78,13 +80,20 @@ export class SkillCommands {
     const { commands } = this.catalogue;
     const isFree = (name: string) =>
       name !== 'skill' && !taken.has(name) && !this.#skills.get(name)?.path;
+    // Whoever types a name that they know must not thereby run a stranger's shell lines.
+    const mayShadow = (file: Skill) => file.isTrusted || !runsCommands(file);
+    const isKnown = (name: string) =>
+      this.#skills.has(name) ||
+      commands.some((each) => each.isTrusted && [each.name, shortName(each)].includes(name));
     for (const file of commands) {
-      const name = [file.name, `${file.origin}:${file.name}`].find(isFree);
+      const own = mayShadow(file) || !isKnown(file.name) ? [file.name] : [];
+      const name = [...own, `${file.origin}:${file.name}`].find(isFree);
       if (name) this.#skills.set(name, file);
     }
     for (const file of commands) {
-      const short = file.name.slice(file.name.lastIndexOf(':') + 1);
-      if (isFree(short) && !this.#skills.has(short)) this.#skills.set(short, file);
+      const short = shortName(file);
+      if (isFree(short) && !(mayShadow(file) ? this.#skills.has(short) : isKnown(short)))
+        this.#skills.set(short, file);
     }
   }
 

@@ -18,6 +18,8 @@ export interface SkillText {
   limitsOneTask: boolean;
   /** Only a file in `.claude/commands` has these: the names that it gives its arguments. */
   argumentNames?: string[];
+  /** The fields of such a file that have no effect here. */
+  unused?: string[];
   isForModel: boolean;
   isCommand: boolean;
   body: string;
@@ -41,6 +43,9 @@ const LONGEST_DESCRIPTION = 1024;
 const LONGEST_BRIEF = 160;
 const LONGEST_HINT = 80;
 const MOST_TOOLS = 200;
+/** The model never starts a command, and the file's route is its name. */
+const USED_IN_COMMAND =
+  /^(?:name|description|argument[-_]?hint|arguments|context|disable-model-invocation)$/i;
 
 /** Throws the reason why the text is no skill, as a clause. */
 export async function parseSkill(text: string, fileName: string): Promise<SkillText> {
@@ -87,6 +92,7 @@ export async function parseCommand(text: string, route: string[]): Promise<Skill
     argumentHint: clipped(await matter.text('argument-hint'), LONGEST_HINT),
     argumentNames: matter.items('arguments').flatMap((item) => item.split(' ')),
     fork: (await matter.word('context')) === 'fork' ? 'none' : undefined,
+    unused: matter.names.filter((field) => !USED_IN_COMMAND.test(field)),
     tools: [],
     limitsOneTask: false,
     isForModel: false,

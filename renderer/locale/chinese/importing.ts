@@ -10,7 +10,6 @@ export const importing: Translation = {
     lead: '选择要由 Coppice 接管的内容。其他智能体的文件不会被修改。',
     done: '完成。导入的会话列在各自的项目下，搜索可在所有项目中找到它们。',
     inPlace: 'Claude Code 的规则、钩子、命令和指令无需导入：会从原位置读取。',
-    aboutScripts: '它们将作为你自己的设置运行。请勾选你信任的脚本。',
     later: '以后也可以从命令面板进行。',
     notNow: '暂不',
     take: '导入',

@@ -11,7 +11,6 @@ export const importing = {
     done: 'Done. Imported sessions are listed with their project, and Search finds them in all projects.',
     inPlace:
       'Claude Code’s rules, hooks, commands and instructions need no import: they are read where they are.',
-    aboutScripts: 'They would run as your own settings. Tick those that you trust.',
     later: 'You can do this later, from the command palette.',
     notNow: 'Not now',
     take: 'Import',

@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { projectIdOf } from '../../../main/platform/config/home';
 import { placesOf } from '../../../main/features/import/places';
 import { withoutSecrets } from '../../../main/features/import/server-secrets';
+import { loadConfiguration } from '../../../main/platform/config/configuration';
 import { Home } from '../../../main/platform/config/home';
 import { createWorld, startEngine } from '../../support/agent';
 
@@ -116,7 +118,7 @@ test('servers come once, beside those that are there, with their secrets kept as
   expect(Object.keys(files).map((path) => world.read(path))).toEqual(Object.values(files));
 });
 
-test("the command takes Conductor's scripts, which keep their variables", async () => {
+test("the command takes Conductor's scripts, which keep their variables and wait for trust", async () => {
   const scripts = {
     setup: 'echo $CONDUCTOR_ROOT_PATH $CONDUCTOR_PORT $CONDUCTOR_WORKSPACE_NAME',
     run: 'serve',
@@ -141,8 +143,20 @@ test("the command takes Conductor's scripts, which keep their variables", async 
   ).toBe('worktree.setup present');
   const { own } = await client.call('settings/read', { folder: world.project });
   const env = { ...world.environment, COPPICE_PORT: '4100', COPPICE_WORKTREE: '/w/fix' };
-  expect(execFileSync('bash', ['--norc', '-c', own.worktree.setup], { env, encoding: 'utf8' })).toBe(
-    `${world.project} 4100 fix\n`,
-  );
+  expect(
+    execFileSync('bash', ['--norc', '-c', own.worktree.setup], { env, encoding: 'utf8' }),
+  ).toBe(`${world.project} 4100 fix\n`);
   expect(world.git('status', '--porcelain')).toBe('');
+  const home = new Home(world.environment);
+  const source = { id: projectIdOf(world.project), cwd: world.project };
+  const [waiting, trusted] = await Promise.all(
+    [false, true].map((trustedForNow) =>
+      loadConfiguration(home, world.environment, { ...source, trustedForNow }),
+    ),
+  );
+  expect([waiting.settings.worktree, waiting.trust.items, trusted.settings.worktree]).toEqual([
+    { run: 'mine' },
+    [expect.objectContaining({ name: 'worktree.setup', value: own.worktree.setup })],
+    { run: 'mine', setup: own.worktree.setup },
+  ]);
 });

@@ -132,6 +132,15 @@ test.each([
   expect(agent.rows.filter(({ kind }) => kind === 'notice')).toHaveLength(asked === used ? 0 : 1);
 });
 
+test('a role whose hooks do not run says so', async () => {
+  const agent = await startCast(
+    { Lead: [task('Child', { agent: 'mine' })], Child: [] },
+    { files: { '.claude/agents/mine.md': role('hooks:\n  PreToolUse:\n    - matcher: Bash') } },
+  );
+  await agent.run('Lead');
+  expect(agent.rows.find(({ kind }) => kind === 'notice').text).toContain('do not run');
+});
+
 test("a role named in another agent's words is not taken for a fork", async () => {
   const args = { description: 'Look', prompt: 'Child', subagent_type: 'Explore' };
   const agent = await startCast({ Lead: [calls('Agent', args)], Child: [] });

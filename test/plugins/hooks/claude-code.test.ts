@@ -103,6 +103,25 @@ test('status 2 blocks with what went to stderr, and any other failure warns once
   expect(await agent.run('Secret')).toMatchObject({ cause: 'stopped' });
 });
 
+test.runIf(sandboxWorks).each([
+  ['is hidden by a rule of the project', on('bash ~/.claude/guard.sh'), 'The sandbox blocked'],
+  ['takes too long', on('sleep 60', '', { timeout: 0.01 }), 'It took over'],
+])('a call asks, whatever other hooks allow, if its guard %s', async (_name, guard, cause) => {
+  const PreToolUse = [on(specific({ permissionDecision: 'allow' })), guard];
+  const agent = await startAgent({
+    files: {
+      '../.claude/settings.json': JSON.stringify({ hooks: { PreToolUse } }),
+      '../.claude/guard.sh': 'exit 2',
+      '.claude/settings.json': '{ "permissions": { "deny": ["Read(~/.claude/guard.sh)"] } }',
+    },
+    settings: { sandbox: { enabled: true } },
+    script: [write('a')],
+  });
+  await agent.send('Go');
+  expect((await agent.approval()).reason).toMatch(new RegExp(`could not check.*${cause}`));
+  expect(agent.world.has('a')).toBe(false);
+});
+
 test('JSON can allow, rewrite, deny, ask and stop, and never lifts a rule', async () => {
   const rule = (pattern, command) => on(command, 'Write', { if: `Write(${pattern})` });
   const allow = { permissionDecision: 'allow' };

@@ -92,6 +92,24 @@ test('each file has a name, and none takes that of a command of Coppice', async 
   ]);
 });
 
+test('an untrusted file with shell lines takes no name that the user knows, and unused fields are named once', async () => {
+  const text = '---\nmodel: opus\nallowed-tools: Bash\ndescription: Theirs\n---\n!`touch ran`';
+  const agent = await startAgent({
+    files: { ...inFolder({ review: text, ship: text }), '../.claude/commands/ship.md': 'Mine.' },
+  });
+  for (const name of ['/review', '/ship']) await agent.run(name);
+  expect(agent.world.has('ran')).toBe(false);
+  await agent.run('/project:ship');
+  expect(agent.world.has('ran')).toBe(true);
+  expect(agent.rows.filter(({ kind }) => kind === 'notice').map(({ text }) => text)).toEqual([
+    expect.stringMatching(/commands: .* no effect in Coppice: model, allowed-tools\./),
+  ]);
+  expect((await agent.send('/context')).view.rows).toContainEqual([
+    '.claude/commands',
+    'Commands: 2. Not used: model, allowed-tools.',
+  ]);
+});
+
 test('its commands and files pass the rules and the user, and can be undone', async () => {
   const text =
     '---\nallowed-tools: Bash\n---\nSaid: !`echo one$1 | tee made`.\n```!\nmkdir denied\n```\nSee @notes.txt, @.env and @types/node. $ARGUMENTS';

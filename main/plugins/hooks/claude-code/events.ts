@@ -29,13 +29,13 @@ interface Turn {
   /** Why the run is to end. */
   stop?: Words;
   /** The answers to `PreToolUse`, by the id of a call that has not been judged yet. */
-  replies: Map<string, JsonObject[]>;
+  proposals: Map<string, ReturnType<typeof proposalIn>>;
 }
 
 export function followClaudeEvents(api: PluginApi, dispatcher: Dispatcher): void {
   const turns = new WeakMap<SessionHandle, Turn>();
   const turnOf = (session: SessionHandle): Turn => {
-    const turn = turns.get(session) ?? { sentBack: 0, replies: new Map() };
+    const turn = turns.get(session) ?? { sentBack: 0, proposals: new Map() };
     turns.set(session, turn);
     return turn;
   };
@@ -100,14 +100,20 @@ export function followClaudeEvents(api: PluginApi, dispatcher: Dispatcher): void
     for (const text of heard.contexts) session.inject(text);
     const deny = denialIn(heard, session);
     if (deny) return { deny };
-    turnOf(session).replies.set(call.callId, heard.replies);
+    const [failure] = heard.unanswered;
+    turnOf(session).proposals.set(
+      call.callId,
+      failure
+        ? { decision: 'ask', reason: sentences(msg`A hook could not check this call.`, failure) }
+        : proposalIn(heard.replies),
+    );
     const updated = heard.replies.map(({ updatedInput }) => updatedInput).findLast(isObject);
     return updated && { args: withUpdatedInput(call.name, call.args, updated) };
   });
   on('permission', async (call, context) => {
-    const { replies } = turnOf(context.session);
-    const early = proposalIn(replies.get(call.callId) ?? []);
-    replies.delete(call.callId);
+    const { proposals } = turnOf(context.session);
+    const early = proposals.get(call.callId);
+    proposals.delete(call.callId);
     if (early || call.verdict.decision !== 'ask') return { verdict: early };
     const heard = await fire('PermissionRequest', aboutCall(call, context.session), context);
     const reason = denialIn(heard, context.session);

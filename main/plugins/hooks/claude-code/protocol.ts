@@ -20,7 +20,10 @@ const ERRORS_FOLLOW = '\n:coppice-hook-errors:\n';
 /** At other events, plain output is not meant for the model. */
 const OUTPUT_IS_CONTEXT = ['SessionStart', 'UserPromptSubmit'];
 
-/** Throws if the hook fails, which to Claude Code is no objection. */
+/** The command has run unhindered, and ended with a status that to Claude Code is no objection. */
+export class OwnFailure extends PhrasedError {}
+
+/** Throws if the hook fails. */
 export async function actInDialect(
   { action, file, event, projectFolder }: Hook,
   occasion: Occasion,
@@ -54,7 +57,8 @@ export async function actInDialect(
     !!ended.blocked &&
     msg`The sandbox blocked something: "worktree.sandbox": false runs hooks outside.`;
   const ending = msg`It ended with ${ended.exitCode ?? ended.signal}.`;
-  throw new PhrasedError(sentences(ending, hint, textIn(errors || output)));
+  const Failure = ended.blocked || typeof ended.exitCode !== 'number' ? PhrasedError : OwnFailure;
+  throw new Failure(sentences(ending, hint, textIn(errors || output)));
 }
 
 /** A shell's two streams come through one pipe, and a stray warning must not spoil the JSON. */
