@@ -9,7 +9,7 @@ import { writeAtomically } from '../../platform/files/atomic-write';
 import { requireCodec } from '../../platform/files/codecs';
 import { ignoreMissing } from '../../platform/files/entries';
 import { readRealFile } from '../../platform/files/real-file';
-import { realDestination } from '../../platform/files/real-path';
+import { isInside, realDestination } from '../../platform/files/real-path';
 import type { fileCommands, LineEnd, TextEdit } from './contract';
 import { asUser } from './entries';
 import { replacementsFor } from './line-ends';
@@ -26,6 +26,9 @@ export async function save(session: Session, order: Order) {
   const { workspace } = session;
   const { version, edits, encoding, lineEnd = '\n' } = order;
   const path = await realDestination(within(workspace.cwd, order.path));
+  // A sandboxed command could have put a link in the place of a file that it deleted.
+  if (version === null && !isInside(workspace.cwd, path))
+    throw CoppiceError.usage`${path} is outside the agent's folder.`;
   const files = filesOf(workspace);
   /** `null` if nothing is there. */
   const bytesNow = async () => {

@@ -78,6 +78,12 @@ test.runIf(onUnix)('a save keeps the mode, and goes through links', async () => 
   expect([world.read('run.sh'), world.read('twin')]).toEqual(['new', 'new']);
   expect(statSync(world.path('run.sh')).mode & 0o777).toBe(0o751);
   expect(lstatSync(world.path('link')).isSymbolicLink()).toBe(true);
+
+  // A file that is made again does not follow a link out of the folder.
+  symlinkSync('../planted', world.path('gone'));
+  const read = { text: '', version: null };
+  await expect(edit(agent, 'gone', '', 'new', { read })).rejects.toThrow('planted is outside');
+  expect(world.has('../planted')).toBe(false);
 });
 
 test('a save writes nothing over a file that has changed, gone or come', async () => {
