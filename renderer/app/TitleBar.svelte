@@ -113,11 +113,16 @@
     border-bottom: 1px solid var(--line);
   }
   [role='tab'] {
-    flex: 1;
-    padding: 7px;
+    flex: auto;
+    min-width: 0;
+    padding: 7px 2px;
+    overflow: hidden;
     border-radius: 0;
     color: var(--dim);
+    font-size: 12px;
     text-align: center;
+    text-overflow: ellipsis;
+    white-space: nowrap;
   }
   [aria-selected='true'] {
     box-shadow: inset 0 -2px var(--accent);

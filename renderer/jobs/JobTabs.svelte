@@ -1,4 +1,4 @@
-<!-- The jobs' tabs wrap, since the pane is narrow and a running job must not be out of sight. -->
+<!-- The jobs' tabs wrap, since a running job must not be out of sight. -->
 <script lang="ts">
   import ListX from '@lucide/svelte/icons/list-x';
   import X from '@lucide/svelte/icons/x';
@@ -63,13 +63,19 @@
 
 <style>
   .jobs {
-    flex: none;
+    flex: 1 1 150px;
     flex-wrap: wrap;
     gap: 4px;
     max-height: 88px;
-    padding: 5px 8px;
+    padding: 3px 6px;
     overflow-y: auto;
-    border-bottom: 1px solid var(--line);
+  }
+  @media (width < 600px) {
+    .jobs {
+      flex-basis: 100%;
+      order: 1;
+      padding-inline: 0;
+    }
   }
   .pill {
     max-width: 138px;

@@ -158,7 +158,10 @@
     {/each}
   </div>
   {@render tool(t.terminal.open, Plus, () => open())}
-  <span class="grow"></span>
+  {#if jobs.length > 0}
+    <JobTabs {sessionId} {jobs} shownId={shownJob?.id} onchoose={choose} />
+  {/if}
+  <span class="gap"></span>
   {#if shownTab && (hasGuests || shownTab.isShared)}
     <button
       class="pill"
@@ -180,10 +183,6 @@
     {@render tool(t.terminal.quote, MessageSquareQuote, quoteScreen)}
   {/if}
 </header>
-
-{#if jobs.length > 0}
-  <JobTabs {sessionId} {jobs} shownId={shownJob?.id} onchoose={choose} />
-{/if}
 
 {#if shownJob}
   {#key shownJob.id}<JobView {sessionId} job={shownJob} bind:wantsFocus={focus.wantsFocus} />{/key}
@@ -212,10 +211,19 @@
 
 <style>
   header {
+    flex-wrap: wrap;
     gap: 0;
+    height: auto;
+    min-height: 32px;
   }
+  /* Many tabs scroll, and do not push the buttons to another row. */
   .tabs {
+    flex: 100 1 40px;
+    max-width: max-content;
     overflow-x: auto;
+  }
+  .gap {
+    margin-left: auto;
   }
   .split {
     display: flex;
