@@ -51,7 +51,7 @@ function promptOf({ upToCursor }: Signs): string {
 
 /** A program that draws its own input field may have no prompt, but a paste presses no key of it. */
 function isOwnInput(signs: Signs): boolean {
-  return signs.takesPastes && !/[\p{L}\p{N}?]/u.test(promptOf(signs));
+  return signs.takesPastes && !signs.lacksPrompt && !/[\p{L}\p{N}?]/u.test(promptOf(signs));
 }
 
 /** Of one line, since a program may put a prompt before each. */

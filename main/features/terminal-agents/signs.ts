@@ -13,7 +13,7 @@ export interface Signs {
   /** Its title or its progress report says that it works. */
   isBusy: boolean;
   isAsking: boolean;
-  /** The cursor stands at the start of an empty line, as it does while a plain program computes. */
+  /** The cursor's line is empty, as while a plain program computes, or another has yet to draw. */
   lacksPrompt: boolean;
 }
 
@@ -94,7 +94,7 @@ export class SignReader {
       isBusy: this.#reportsProgress || BUSY_TITLE.test(this.#title),
       isAsking:
         ASKING_TITLE.test(this.#title) || YES_OR_NO.test(wrapped + atCursor) || showsMenu(lines),
-      lacksPrompt: !drawsItself && atCursor.trim() === '',
+      lacksPrompt: (drawsItself ? lines.join('') : atCursor).trim() === '',
     };
   }
 }

@@ -43,6 +43,7 @@ test.each([
   ['a question on the line above', ['> ', '\nPress Enter to push\n'], echoes, 'untouched'],
   ['a question as it starts', ['Trust this folder? '], echoes, 'untouched'],
   ['a question in a line editor', [`${PASTES}> `, '\n¿Continuar? '], echoes, 'untouched'],
+  ['a screen that is yet to be drawn', [PASTES], ignores, 'untouched'],
   ['a half-written line', ['> ', 'and also'], echoes, 'untouched'],
   ['a menu that takes letters for keys', ['> ', '\x1b[?25l\n> Run\n  Skip'], ignores, 'untouched'],
   ['a menu over its field', [`${FIELD}${MESSAGE}\n`, '» Run it\n  Skip'], ignores, 'pasted'],
