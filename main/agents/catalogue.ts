@@ -84,10 +84,22 @@ export function agentNamed(name: string, configuration: Configuration): AgentEnt
   throw CoppiceError.usage`${noAgent(name).words} There are ${names}, and those that you add under "agents" in the settings.`;
 }
 
-function familyOf({ command = '', args = [] }: AgentSettings): Family | undefined {
-  const words = [command, ...args].map((word) =>
+/** Also in a terminal, and behind the adapter's earlier name. */
+export function isClaudeCode({ kind, family, title, settings }: AgentEntry): boolean {
+  const words = namesIn(settings);
+  if (kind === 'acp') return family === 'claude' || words.includes('claude-code-acp');
+  return title === 'claude' || words[0] === 'claude' || words.includes('claude-code');
+}
+
+/** Each word of its command, without folder, version and ending. */
+function namesIn({ command = '', args = [] }: AgentSettings): string[] {
+  return [command, ...args].map((word) =>
     word.replace(/^.*[\\/]/, '').replace(/(@.*|\.(exe|cmd))$/, ''),
   );
+}
+
+function familyOf(settings: AgentSettings): Family | undefined {
+  const words = namesIn(settings);
   return FAMILIES.find((family) => {
     const { program, adapter }: KnownAgent = KNOWN_AGENTS[family];
     return adapter ? words.includes(adapter.program) : words[0] === program;

@@ -6,7 +6,8 @@ import * as jsonc from 'jsonc-parser';
 import { isNestedTooDeep, isObject, type JsonObject } from '../core/json';
 import { CoppiceError, msg } from '../core/text/phrase';
 import { listed } from '../engine/session/checkpointing/shortfalls';
-import { Workspace } from '../engine/workspace/workspace';
+import type { Obstacle } from '../engine/session/hosting';
+import type { Workspace } from '../engine/workspace/workspace';
 import { realOrSame } from '../platform/files/entries';
 import { slashed } from '../platform/files/real-path';
 import { readTextStart } from '../platform/files/text-file';
@@ -23,8 +24,8 @@ interface Brought {
   harmless: RegExp;
   /** Folders of code. */
   code?: string[];
-  /** Folders of Markdown files, whose front matter may have hooks or servers. */
-  prompts?: string[];
+  /** Folders of Markdown files, and the keys of their front matter that wait. */
+  prompts?: { folders: string[]; keys: RegExp };
 }
 
 const BROUGHT: Record<Family, Brought> = {
@@ -32,7 +33,10 @@ const BROUGHT: Record<Family, Brought> = {
     files: ['.claude/settings.json', '.claude/settings.local.json', '.mcp.json'],
     harmless:
       /^(\$schema|permissions|model|effortLevel|alwaysThinkingEnabled|attribution|includeCoAuthoredBy|language|outputStyle|cleanupPeriodDays|respectGitignore|disabledMcpjsonServers)$/,
-    prompts: ['.claude/agents', '.claude/commands', '.claude/skills'],
+    prompts: {
+      folders: ['.claude/agents', '.claude/commands', '.claude/skills'],
+      keys: /\b(hooks|mcpServers)["']?\s*:/,
+    },
   },
   codex: {
     files: ['.codex/config.toml', '.codex/hooks.json'],
@@ -54,20 +58,31 @@ const BROUGHT: Record<Family, Brought> = {
     ],
     harmless: /^(\$schema|model|small_model|theme|keybinds|instructions)$/,
     code: ['plugin', 'plugins', 'tool', 'tools'].map((name) => `.opencode/${name}`),
+    // An agent's own rules come after those that make opencode ask.
+    prompts: {
+      folders: ['agent', 'agents', 'mode', 'modes'].map((name) => `.opencode/${name}`),
+      keys: /\b(permissions?|tools)["']?\s*:/,
+    },
   },
 };
 
 const LARGEST_FILE = 2 ** 20;
 const MOST_PROMPTS = 2000;
-const RUNS_SOMETHING = /^["']?(hooks|mcpServers)["']?\s*:/m;
+
+type Place = Pick<Workspace, 'cwd' | 'projectId' | 'configuration'>;
 
 /** Throws a `Hindrance` that says what waits. */
-export async function refuseUntrusted(entry: AgentEntry, workspace: Workspace): Promise<void> {
-  if (workspace.configuration.trust.state === 'vouched') return;
-  const { found, fingerprint, file } = await survey(entry, workspace);
-  if (found.length === 0) return;
+export async function refuseUntrusted(entry: AgentEntry, place: Place): Promise<void> {
+  const obstacle = await waitingForTrust(entry, place);
+  if (obstacle) throw new Hindrance(obstacle);
+}
+
+export async function waitingForTrust(entry: AgentEntry, place: Place): Promise<Obstacle | null> {
+  if (place.configuration.trust.state === 'vouched') return null;
+  const { found, fingerprint, file } = await survey(entry, place);
+  if (found.length === 0) return null;
   const record = await readRecord(file);
-  if (record.trusted.includes(fingerprint)) return;
+  if (record.trusted.includes(fingerprint)) return null;
   const { changes, removed } = changesSince(record, found);
   const items = found.map(({ name, source, value }, index) => ({
     name,
@@ -77,29 +92,26 @@ export async function refuseUntrusted(entry: AgentEntry, workspace: Workspace): 
     change: changes[index],
   }));
   const sources = listed([...new Set(found.map(({ source }) => source.replace(/\p{C}/gu, '?')))]);
-  throw new Hindrance({
+  return {
     type: 'trust',
     text: msg`${entry.title} was not started, since it would run what this project brings in ${sources}. Trust that in the window, or pass --trust-project.`,
     trust: { state: 'waiting', items, fingerprint, hasChanged: record.items.length > 0, removed },
-  });
+  };
 }
 
 export async function trustProjectFor(
   entry: AgentEntry,
-  workspace: Workspace,
+  place: Place,
   shown: string,
 ): Promise<void> {
-  const { found, fingerprint, file } = await survey(entry, workspace);
+  const { found, fingerprint, file } = await survey(entry, place);
   if (fingerprint !== shown)
     throw CoppiceError.usage`The project's settings have just changed. Look again.`;
   await recordAnswer(file, fingerprint, found.map(remembered), true);
 }
 
 /** An agent that is not known may read the files of any that is. */
-async function survey(
-  { family }: AgentEntry,
-  { cwd, projectId, configuration: { home } }: Workspace,
-) {
+async function survey({ family }: AgentEntry, { cwd, projectId, configuration: { home } }: Place) {
   const { root = cwd, mainRoot = cwd } = (await findLayout(cwd)) ?? {};
   const folders = [cwd];
   for (let folder = cwd; folder !== root;) folders.push((folder = dirname(folder)));
@@ -125,7 +137,7 @@ async function survey(
 async function broughtIn(
   top: string,
   folder: string,
-  { files, harmless, code = [], prompts = [] }: Brought,
+  { files, harmless, code = [], prompts }: Brought,
 ): Promise<Found[]> {
   const item = (
     source: string,
@@ -148,14 +160,14 @@ async function broughtIn(
     .map(async (source) =>
       (await pluginsIn(join(top, source))).map((plugin) => item(source, plugin.name, plugin)),
     );
-  const ofPrompts = prompts
+  const ofPrompts = prompts?.folders
     .map(sourceOf)
     .map(async (source) =>
-      (await frontMattersIn(join(top, source))).map(([path, value]) =>
+      (await frontMattersIn(join(top, source), prompts.keys)).map(([path, value]) =>
         item(`${source}/${path}`, 'front matter', { value }),
       ),
     );
-  return (await Promise.all([...ofFiles, ...ofCode, ...ofPrompts])).flat();
+  return (await Promise.all([...ofFiles, ...ofCode, ...(ofPrompts ?? [])])).flat();
 }
 
 /** The agent may make sense of a file that Coppice cannot, so all of that waits. */
@@ -180,7 +192,10 @@ async function settingsIn(path: string): Promise<JsonObject> {
   return { text };
 }
 
-async function frontMattersIn(folder: string): Promise<[path: string, text: string][]> {
+async function frontMattersIn(
+  folder: string,
+  keys: RegExp,
+): Promise<[path: string, text: string][]> {
   const found: [string, string][] = [];
   const paths = [''];
   for (const path of paths) {
@@ -195,7 +210,7 @@ async function frontMattersIn(folder: string): Promise<[path: string, text: stri
       text: undefined,
     }));
     const head = /^\s*---([^]*?)\n---/.exec(text)?.[1] ?? '';
-    if (RUNS_SOMETHING.test(head)) found.push([path, head.trim()]);
+    if (keys.test(head)) found.push([path, head.trim()]);
   }
   return found;
 }

@@ -5,6 +5,7 @@
   import { useServices } from '../ui/services';
   import { Submission } from '../ui/submission.svelte';
   import ObstacleNotice from './ObstacleNotice.svelte';
+  import TrustNotice from './TrustNotice.svelte';
 
   interface Props {
     sessionId: string;
@@ -17,7 +18,6 @@
   const { backend } = services;
   const work = new Submission();
   const { obstacle } = $derived(hosted);
-  let isReviewing = $state(false);
 
   /** Only types it. To run it, and to sign in, is between the user and the agent's maker. */
   async function typeInTerminal(command: string) {
@@ -25,40 +25,29 @@
     await backend.call('terminal/write', { terminalId: id, data: command });
     services.showPane('terminal');
   }
-
-  async function answer(fingerprint: string, trusts: boolean) {
-    if (trusts) await backend.call('agent/trust', { sessionId, fingerprint });
-    isReviewing = false;
-  }
 </script>
 
-{#if obstacle}
+{#if obstacle?.trust}
+  <TrustNotice
+    {project}
+    agent={hosted.title}
+    trust={obstacle.trust}
+    ontrust={(fingerprint) => backend.call('agent/trust', { sessionId, fingerprint })}
+  />
+{:else if obstacle}
   <ObstacleNotice agent={hosted} {obstacle}>
-    {#if obstacle.trust}
-      <button class="button" onclick={() => (isReviewing = true)}>{t.agents.review}</button>
-    {:else}
-      {#if obstacle.command}
-        <button class="button" onclick={work.of(() => typeInTerminal(obstacle.command ?? ''))}>
-          {t.agents.toTerminal}
-        </button>
-      {/if}
-      <button
-        class="button"
-        disabled={work.busy}
-        onclick={work.of(() => backend.call('agent/refresh', { sessionId }))}
-      >
-        {t.agents.again}
+    {#if obstacle.command}
+      <button class="button" onclick={work.of(() => typeInTerminal(obstacle.command ?? ''))}>
+        {t.agents.toTerminal}
       </button>
     {/if}
+    <button
+      class="button"
+      disabled={work.busy}
+      onclick={work.of(() => backend.call('agent/refresh', { sessionId }))}
+    >
+      {t.agents.again}
+    </button>
   </ObstacleNotice>
   {#if work.problem}<p class="problem" role="alert">{work.problem}</p>{/if}
-  {#if isReviewing && obstacle.trust}
-    {#await import('../protection/TrustDialog.svelte') then { default: TrustDialog }}<TrustDialog
-        {project}
-        agent={hosted.title}
-        trust={obstacle.trust}
-        {answer}
-        onclose={() => (isReviewing = false)}
-      />{/await}
-  {/if}
 {/if}

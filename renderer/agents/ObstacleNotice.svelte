@@ -30,11 +30,7 @@
 </script>
 
 {#if obstacle.type !== 'adapter'}
-  <Notice
-    level="warning"
-    text={obstacle.type === 'trust' ? t.agents.waitsForTrust(agent.title) : obstacle.text}
-    {children}
-  />
+  <Notice level="warning" text={obstacle.text} {children} />
 {:else}
   <Notice level="warning" text={t.agents.needsAdapter(agent.title, obstacle.adapter ?? '')}>
     <button

@@ -4,6 +4,7 @@
   import { AgentList } from '../agents/agent-list.svelte';
   import AgentNotes from '../agents/AgentNotes.svelte';
   import AgentSelect from '../agents/AgentSelect.svelte';
+  import TrustNotice from '../agents/TrustNotice.svelte';
   import type { Mode, Project, RepositoryFacts } from '../backend/contract';
   import { MODES } from '../composer/modes';
   import { t } from '../locale';
@@ -24,6 +25,7 @@
   /** Coppice's own agent has the empty name, and is the only one to take the model. */
   let entrants = $state(['', ''].map((model) => ({ agent: '', model })));
   const chosen = $derived(entrants.map(({ agent }) => agent));
+  const untrusted = $derived(agents.untrusted(...chosen));
   let mode = $state<Mode | ''>('');
   let base = $state('');
   let busy = $state(false);
@@ -66,70 +68,91 @@
       onclose();
     } catch (error) {
       problem = messageOf(error);
+      lookAtChosen();
     }
     busy = false;
   }
+
+  function lookAtChosen() {
+    for (const agent of new Set(chosen)) if (agent) void agents.lookAt(agent);
+  }
+
+  $effect(lookAtChosen);
 
   onMount(() => void load().catch((error: unknown) => (problem = messageOf(error))));
 </script>
 
 <Dialog title="{t.race.title} · {project.name}" {onclose}>
-  <form onsubmit={start}>
-    <p class="dim">{facts && !facts.scripts.check ? t.race.noCheck : t.race.explanation}</p>
-    <!-- svelte-ignore a11y_autofocus (it is what the dialog was opened for) -->
-    <textarea
-      class="field"
-      rows="4"
-      autofocus
-      required
-      aria-label={t.race.firstMessage}
-      placeholder={t.race.firstMessage}
-      bind:value={prompt.value}></textarea>
-    <datalist id="race-models">
-      {#each available as model (model)}<option value={model}></option>{/each}
-    </datalist>
-    {#each entrants as entrant, index (entrant)}
-      <div class="row">
-        <label for="race-model-{index}"><span>{t.race.attempt(index + 1)}</span></label>
-        <div class={['agent', { grow: entrant.agent }]}>
-          <AgentSelect {agents} label={t.agents.ofAttempt(index + 1)} bind:value={entrant.agent} />
+  <div class="fields">
+    <form id="race-form" onsubmit={start}>
+      <p class="dim">{facts && !facts.scripts.check ? t.race.noCheck : t.race.explanation}</p>
+      <!-- svelte-ignore a11y_autofocus (it is what the dialog was opened for) -->
+      <textarea
+        class="field"
+        rows="4"
+        autofocus
+        required
+        aria-label={t.race.firstMessage}
+        placeholder={t.race.firstMessage}
+        bind:value={prompt.value}></textarea>
+      <datalist id="race-models">
+        {#each available as model (model)}<option value={model}></option>{/each}
+      </datalist>
+      {#each entrants as entrant, index (entrant)}
+        <div class="row">
+          <label for="race-model-{index}"><span>{t.race.attempt(index + 1)}</span></label>
+          <div class={['agent', { grow: entrant.agent }]}>
+            <AgentSelect
+              {agents}
+              label={t.agents.ofAttempt(index + 1)}
+              bind:value={entrant.agent}
+            />
+          </div>
+          {#if !entrant.agent}
+            <input
+              id="race-model-{index}"
+              class="field grow"
+              list="race-models"
+              required
+              spellcheck="false"
+              bind:value={entrant.model}
+            />
+          {/if}
+          <button
+            type="button"
+            class="icon-button"
+            aria-label={t.race.dropAttempt(index + 1)}
+            disabled={entrants.length <= 2}
+            onclick={() => entrants.splice(index, 1)}
+          >
+            <X size={14} />
+          </button>
         </div>
-        {#if !entrant.agent}
-          <input
-            id="race-model-{index}"
-            class="field grow"
-            list="race-models"
-            required
-            spellcheck="false"
-            bind:value={entrant.model}
-          />
-        {/if}
-        <button
-          type="button"
-          class="icon-button"
-          aria-label={t.race.dropAttempt(index + 1)}
-          disabled={entrants.length <= 2}
-          onclick={() => entrants.splice(index, 1)}
-        >
-          <X size={14} />
-        </button>
-      </div>
-    {/each}
-    <label class="row">
-      <span>{t.race.mode}</span>
-      <Select
-        class="field grow"
-        choices={[
-          { value: '', label: t.race.usualMode },
-          ...MODES.filter(({ value }) => value !== 'plan'),
-        ]}
-        bind:value={mode}
+      {/each}
+      <label class="row">
+        <span>{t.race.mode}</span>
+        <Select
+          class="field grow"
+          choices={[
+            { value: '', label: t.race.usualMode },
+            ...MODES.filter(({ value }) => value !== 'plan'),
+          ]}
+          bind:value={mode}
+        />
+      </label>
+      <label class="row">
+        <span>{t.race.base}</span>
+        <Select class="field grow" choices={named(facts?.branches ?? [])} bind:value={base} />
+      </label>
+    </form>
+    {#each untrusted as { name, title, trust } (name)}
+      <TrustNotice
+        project={project.name}
+        agent={title}
+        {trust}
+        ontrust={(fingerprint) => agents.trust(name, fingerprint)}
       />
-    </label>
-    <label class="row">
-      <span>{t.race.base}</span>
-      <Select class="field grow" choices={named(facts?.branches ?? [])} bind:value={base} />
-    </label>
+    {/each}
     <AgentNotes {agents} {chosen} />
     {#if problem}<p class="problem" role="alert">{problem}</p>{/if}
     <footer class="row">
@@ -143,15 +166,17 @@
       </button>
       <button
         class="button primary"
-        disabled={busy || !base || agents.hindered(...chosen).length > 0}
+        form="race-form"
+        disabled={busy || !base || agents.hindered(...chosen).length + untrusted.length > 0}
       >
         {t.race.start}
       </button>
     </footer>
-  </form>
+  </div>
 </Dialog>
 
 <style>
+  .fields,
   form {
     display: grid;
     grid-template-columns: minmax(0, 1fr);

@@ -60,4 +60,15 @@ test('another agent is chosen, trusted, signed in to and approved, and hands its
   await window.answered('Taken over.');
   await expect(window.sidebar.getByRole('button', { name: /Mend a.txt/ })).toHaveCount(2);
   await expect(window.changes).toContainText('new');
+
+  // A race has no session yet in which to ask for trust.
+  window.world.write('.mcp.json', JSON.stringify({ mcpServers: { db: { command: './db.sh' } } }));
+  await window.sidebar.getByRole('button', { name: /^Board/ }).click();
+  await window.button('Race…').click();
+  await choose(dialog.getByRole('combobox', { name: 'Agent of attempt 1' }), 'small');
+  await expect(window.button('Start the race')).toBeDisabled();
+  await window.button('Look at them…').click();
+  await expect(dialog.last()).toContainText('./db.sh');
+  await dialog.getByRole('button', { name: /^Trust/ }).click();
+  await expect(window.button('Start the race')).toBeEnabled();
 });

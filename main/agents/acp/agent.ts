@@ -4,17 +4,17 @@ import pLimit from 'p-limit';
 import type { Command } from '../../core/commands';
 import { Emitter } from '../../core/emitter';
 import type { RunEnd } from '../../core/loop';
-import { noteMessage } from '../../core/messages';
+import { noteMessage, type Message } from '../../core/messages';
 import type { Choices } from '../../core/session-handle';
 import { CoppiceError, msg, wordsOf } from '../../core/text/phrase';
 import { pause } from '../../core/timing';
 import { planNote } from '../../engine/permissions/plan';
 import type { Agent } from '../../engine/session/agent';
 import { listed } from '../../engine/session/checkpointing/shortfalls';
-import type { HostedState, Hosting, Obstacle } from '../../engine/session/hosting';
-import { Run } from '../../engine/session/run';
+import type { Budget, HostedState, Hosting, Obstacle } from '../../engine/session/hosting';
+import type { Run } from '../../engine/session/run';
 import type { Session } from '../../engine/session/session';
-import { agentNamed, Hindrance, launchOf, type AgentEntry } from '../catalogue';
+import { agentNamed, Hindrance, isClaudeCode, launchOf, type AgentEntry } from '../catalogue';
 import { refuseUntrusted } from '../project-trust';
 import { summaryOfWork } from '../summary';
 import { commandsFor, OF_THE_SESSION } from './commands';
@@ -23,10 +23,8 @@ import { habitsOf } from './habits';
 import { Link, Refusal, UNANSWERED } from './link';
 import { Options, valueNamed } from './options';
 import { promptFor, unanswered } from './prompts';
-import { recordSpending } from './spending';
+import { Meter } from './spending';
 import { HostedTurn } from './turn';
-
-type Named = Pick<AgentEntry, 'name' | 'title'>;
 
 const IDLE_MS = 10 * 60_000;
 /** Before its first message it has only been asked what it offers. */
@@ -39,16 +37,25 @@ interface Opened {
   options: Options;
   /** It has not heard anything of the conversation. */
   isFresh: boolean;
+  /** What it was told at its start that it may spend. */
+  allowance: number | undefined;
+  hasSpent?: boolean;
 }
 
-export function acpAgent(session: Session, named: Named, idleMs = IDLE_MS): Agent {
-  return new AcpAgent(session, named, idleMs);
+export function acpAgent(
+  session: Session,
+  named: AgentEntry,
+  budget: Budget,
+  idleMs = IDLE_MS,
+): Agent {
+  return new AcpAgent(session, named, budget, idleMs);
 }
 
 class AcpAgent implements Agent, Hosting {
   readonly can = { branch: false, chooseModel: false };
   readonly hosting: Hosting = this;
   readonly #controls: Controls;
+  readonly #meter: Meter;
   /** Starting, choosing and resting each wait for the one before. */
   readonly #inTurn = pLimit(1);
   readonly #commandsListed = new Emitter();
@@ -58,19 +65,23 @@ class AcpAgent implements Agent, Hosting {
   #opened: Opened | undefined;
   #turn: HostedTurn | undefined;
   #obstacle: Obstacle | null = null;
-  /** Its latest figures, which are logged when the turn ends. */
-  #usage: acp.UsageUpdate | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
   #isClosed = false;
 
   constructor(
     private readonly session: Session,
-    private readonly named: Named,
+    private readonly named: AgentEntry,
+    private readonly budget: Budget,
     private readonly idleMs: number,
   ) {
     this.#controls = new Controls(session);
+    this.#meter = new Meter(session, this.#controls, () => this.#modelName());
     // Another process has gone on with the conversation, which ours would know nothing of.
     session.journal.reloaded.on(() => void this.rest());
+  }
+
+  get isClaudeCode(): boolean {
+    return isClaudeCode(this.named);
   }
 
   get state(): HostedState {
@@ -87,7 +98,7 @@ class AcpAgent implements Agent, Hosting {
   }
 
   info() {
-    const { used = 0, size } = this.#usage ?? this.#controls.get('context') ?? {};
+    const { used = 0, size } = this.#meter.context ?? {};
     return { model: this.#modelName(), contextTokens: used, contextWindow: size };
   }
 
@@ -171,6 +182,8 @@ class AcpAgent implements Agent, Hosting {
       handle.notify(
         msg`${this.named.title} runs outside Coppice's sandbox. Your rules answer what it asks, but neither they nor the sandbox hold for what it reads or does unasked.`,
       );
+    const paused = await this.#overBudget();
+    if (paused) return paused;
     if (hasForgotten)
       handle.notify(
         msg`${this.named.title} could not resume its conversation, so it was given a summary of it.`,
@@ -183,18 +196,16 @@ class AcpAgent implements Agent, Hosting {
     }
     if (isFresh) this.#controls.keep('cost', 0);
     this.#controls.keep('sessionId', link.sessionId ?? '');
-    opened.isFresh = false;
+    Object.assign(opened, { isFresh: false, hasSpent: true });
 
-    const turn = (this.#turn = new HostedTurn(run, link, () => this.#modelName()));
     try {
-      return await turn.work(await promptFor(prompt, run, this.#controls.get('commands') ?? []));
+      return await this.#work(run, link, prompt);
     } catch (error) {
       if (error instanceof Hindrance) this.#obstacle = error.obstacle;
+      // An agent that has used up its allowance fails.
+      const end = error instanceof Refusal && opened.allowance && (await this.#overBudget());
+      if (end) return end;
       throw error;
-    } finally {
-      this.#turn = undefined;
-      this.#restLater();
-      await recordSpending(this.session, this.#modelName(), turn.answers, this.#takeCost());
     }
   }
 
@@ -214,16 +225,26 @@ class AcpAgent implements Agent, Hosting {
     return [this.named.name, this.#controls.model].filter(Boolean).join('/');
   }
 
-  /** Agents give a running total, which some start again when they are. */
-  #takeCost(): number | undefined {
-    const usage = this.#usage;
-    this.#usage = undefined;
-    if (!usage) return undefined;
-    this.#controls.keep('context', { used: usage.used, size: usage.size });
-    if (usage.cost?.currency !== 'USD' || !(usage.cost.amount >= 0)) return undefined;
-    const [before = 0, now] = [this.#controls.get('cost'), usage.cost.amount];
-    this.#controls.keep('cost', now);
-    return now >= before ? now - before : now;
+  async #work(run: Run, link: Link, prompt: Message[]): Promise<RunEnd> {
+    const { options, workspace } = this.session;
+    // The default limit is for Coppice's own loop. Another agent has its own.
+    const mostRounds = options.maxRequests ?? workspace.configuration.settings.maxTurns;
+    const limitAfter = async (rounds: number): Promise<RunEnd | undefined> =>
+      rounds === mostRounds ? { cause: 'max_turns' } : this.#overBudget();
+    const turn = (this.#turn = new HostedTurn(run, link, () => this.#modelName(), limitAfter));
+    try {
+      return await turn.work(await promptFor(prompt, run, this.#controls.get('commands') ?? []));
+    } finally {
+      this.#turn = undefined;
+      this.#restLater();
+      await this.#meter.endTurn(turn.answers, habitsOf(link.entry.family).tellsCost);
+    }
+  }
+
+  async #overBudget(): Promise<RunEnd | undefined> {
+    await this.#meter.catchUp();
+    const error = await this.budget.reasonToPause(this.#modelName());
+    return error === undefined ? undefined : { cause: 'stopped', error };
   }
 
   /** A choice counts at once, also in the middle of a turn. */
@@ -258,10 +279,18 @@ class AcpAgent implements Agent, Hosting {
         const configuration = await workspace.reloadConfiguration();
         const entry = agentNamed(this.named.name, configuration);
         await refuseUntrusted(entry, workspace);
-        // Only a new process would find that the user has signed in.
-        if (this.#obstacle || !this.#opened?.link.isOpen) {
+        const allowance = habitsOf(entry.family).takesAllowance
+          ? await this.budget.allowance(this.#modelName())
+          : undefined;
+        // Only a new process would find that the user has signed in, or take a new allowance.
+        if (
+          this.#obstacle ||
+          !this.#opened?.link.isOpen ||
+          allowance !== this.#opened.allowance ||
+          (allowance && this.#opened.hasSpent)
+        ) {
           await this.rest();
-          this.#opened = await this.#start(entry, signal);
+          this.#opened = await this.#start(entry, allowance, signal);
         }
         this.#obstacle = null;
         await this.#controls.apply(this.#opened.options, this.#opened.link);
@@ -281,15 +310,18 @@ class AcpAgent implements Agent, Hosting {
     });
   }
 
-  async #start(entry: AgentEntry, signal: AbortSignal | undefined): Promise<Opened> {
+  async #start(entry: AgentEntry, allowance?: number, signal?: AbortSignal): Promise<Opened> {
     const { cwd, configuration, environment } = this.session.workspace;
     const habits = habitsOf(entry.family);
     const launch = await launchOf(entry, configuration, environment);
-    Object.assign(launch.environment, habits.variables?.(launch.environment));
+    Object.assign(
+      launch.environment,
+      await habits.variables?.(launch.environment, this.session.workspace),
+    );
     const link = (this.#link = await Link.start(entry, launch, cwd));
     signal?.throwIfAborted();
     if (this.#isClosed) throw CoppiceError.failed`The session has been closed.`;
-    const opened = { link, options: new Options(link), isFresh: true };
+    const opened = { link, options: new Options(link), isFresh: true, allowance };
     link.listener = {
       update: (notification) => this.#hear(notification, opened),
       permission: async (request) => (await this.#turn?.permit(request)) ?? UNANSWERED,
@@ -297,7 +329,7 @@ class AcpAgent implements Agent, Hosting {
     await link.greet();
     this.#controls.keep('takesImages', link.capabilities.promptCapabilities?.image === true);
 
-    const place = { cwd, mcpServers: [], _meta: habits.meta };
+    const place = { cwd, mcpServers: [], _meta: habits.meta?.(allowance) };
     const earlier = this.#controls.get('sessionId');
     const known = earlier ? await resumed(link, { ...place, sessionId: earlier }) : undefined;
     const answer = known ?? (await link.request('session/new', place));
@@ -331,7 +363,7 @@ class AcpAgent implements Agent, Hosting {
         controls.pick('mode', undefined);
       if (this.#turn) controls.keepOptions(options, link);
     } else if (update.sessionUpdate === 'usage_update') {
-      if (this.#turn) this.#usage = { ...update, cost: update.cost ?? this.#usage?.cost };
+      if (this.#turn) this.#meter.hear(update);
     } else return this.#turn?.transcriber.hear(update);
     this.session.publish();
   }

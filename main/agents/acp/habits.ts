@@ -1,17 +1,22 @@
 // What it takes to have each known agent ask before it acts, so that Coppice's rules get a say.
-import { isObject, parseObject, type JsonObject } from '../../core/json';
+import type { JsonObject } from '../../core/json';
 import type { Mode } from '../../core/permissions';
+import type { Workspace } from '../../engine/workspace/workspace';
 import type { Environment } from '../../platform/config/home';
 import type { Family } from '../known';
+import { askingConfig } from './opencode';
 
 interface Habits {
   /** Its modes that go with Coppice's. The first that it has is taken. */
   modes(mode: Mode, restrictsEdits: boolean): string[];
   /** Its modes that would ask less than Coppice's mode says. They are not offered. */
   looseModes?: string[];
-  variables?(environment: Environment): Environment;
-  /** For opening a session. */
-  meta?: JsonObject;
+  variables?(environment: Environment, workspace: Workspace): Promise<Environment> | Environment;
+  /** For opening a session. `allowance` is in US dollars. */
+  meta?(allowance: number | undefined): JsonObject;
+  tellsCost?: boolean;
+  /** It tells a turn's cost only at the end, but can be told at its start where to stop. */
+  takesAllowance?: boolean;
 }
 
 const CLAUDE_ASKS = [
@@ -27,22 +32,17 @@ const CLAUDE_ASKS = [
   'WebFetch',
   'WebSearch',
 ];
-/** In this form it takes the place of the user's rule for all, and leaves their exceptions. */
-const ASK_ALL = { '*': 'ask' };
-const OPENCODE_ASKS = {
-  read: ASK_ALL,
-  edit: ASK_ALL,
-  bash: ASK_ALL,
-  webfetch: 'ask',
-  websearch: 'ask',
-};
 const ASKING_MODES = ['default', 'review', 'manual', 'ask', 'read-only'];
 
 const HABITS: Record<Family, Habits> = {
   claude: {
     modes: () => ['default'],
     looseModes: ['acceptEdits', 'auto', 'dontAsk', 'bypassPermissions'],
-    meta: { claudeCode: { options: { settings: { permissions: { ask: CLAUDE_ASKS } } } } },
+    meta: (maxBudgetUsd) => ({
+      claudeCode: { options: { settings: { permissions: { ask: CLAUDE_ASKS } }, maxBudgetUsd } },
+    }),
+    tellsCost: true,
+    takesAllowance: true,
     variables: () => ({ CLAUDE_CODE_ENABLE_TODO_TOOLS: '1' }),
   },
   codex: {
@@ -56,16 +56,12 @@ const HABITS: Record<Family, Habits> = {
   gemini: { modes: () => ['default'], looseModes: ['autoEdit', 'yolo'] },
   opencode: {
     modes: () => ['build'],
-    variables({ OPENCODE_CONFIG_CONTENT: given = '' }) {
-      const config = parseObject(given) ?? {};
-      const own = isObject(config.permission) ? config.permission : {};
-      return {
-        OPENCODE_CONFIG_CONTENT: JSON.stringify({
-          ...config,
-          permission: { ...OPENCODE_ASKS, ...own },
-        }),
-      };
-    },
+    tellsCost: true,
+    variables: async (environment, { cwd, checkout, configuration: { home } }) => ({
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(
+        await askingConfig(environment, { cwd, top: checkout?.path, userFolder: home.userFolder }),
+      ),
+    }),
   },
 };
 

@@ -4,7 +4,7 @@ import type * as acp from '@agentclientprotocol/sdk';
 import { parseCommandLine } from '../../core/commands';
 import { textBlock, textOf, type Content, type Message } from '../../core/messages';
 import { mentionedPaths } from '../../engine/session/mentions';
-import { Run } from '../../engine/session/run';
+import type { Run } from '../../engine/session/run';
 import { isInside } from '../../platform/files/real-path';
 
 const isNote = ({ content }: Message) =>

@@ -17,7 +17,7 @@ import { cutAndSaved } from '../../engine/log/saved-output';
 import type { CallFacts, Reported } from '../../engine/permissions/call-facts';
 import { CHECKLIST_KEY } from '../../engine/session/checklist';
 import { summaryLine } from '../../engine/session/rows';
-import { Run } from '../../engine/session/run';
+import type { Run } from '../../engine/session/run';
 import { knownKeys } from '../../platform/secrets/known-keys';
 import {
   diffViews,
@@ -74,6 +74,8 @@ export class Transcriber {
     private readonly run: Run,
     private readonly link: Link,
     private readonly model: () => string,
+    /** No call is open, so the agent is about to ask its model again. Its next requests wait for this. */
+    private readonly onRoundEnd: () => Promise<void>,
   ) {}
 
   get reported(): Reported {
@@ -282,6 +284,7 @@ export class Transcriber {
     this.#written = 0;
     this.link.wire.noteProgress();
     workspace.changes.poke();
+    if ([...this.#calls.values()].every(({ isOver }) => isOver)) await this.onRoundEnd();
   }
 
   /** Notes what it may have written, and lets go of all else that is known of it. */

@@ -10,9 +10,8 @@ import { untilAborted } from '../../core/timing';
 import type { CallFacts } from '../../engine/permissions/call-facts';
 import { notePlan } from '../../engine/permissions/plan';
 import { summaryLine } from '../../engine/session/rows';
-import { Run } from '../../engine/session/run';
+import type { Run } from '../../engine/session/run';
 import { isInside } from '../../platform/files/real-path';
-
 import { Refusal, UNANSWERED, type Link } from './link';
 import { Transcriber, type Call } from './transcriber';
 
@@ -38,12 +37,24 @@ export class HostedTurn {
   /** Takes back the cards that still wait when the agent has stopped waiting. */
   #asking = new AbortController();
 
+  /** Aborted by a stop, and at a limit. */
+  readonly #signal: AbortSignal;
+  #limit: RunEnd | undefined;
+
+  /** `limitAfter` says how the turn is to end after so many rounds of calls, if it is. */
   constructor(
     private readonly run: Run,
     private readonly link: Link,
     model: () => string,
+    limitAfter: (rounds: number) => Promise<RunEnd | undefined>,
   ) {
-    this.transcriber = new Transcriber(run, link, model);
+    const atLimit = new AbortController();
+    let rounds = 0;
+    this.#signal = AbortSignal.any([run.signal, atLimit.signal]);
+    this.transcriber = new Transcriber(run, link, model, async () => {
+      this.#limit ??= await limitAfter(++rounds);
+      if (this.#limit) atLimit.abort();
+    });
   }
 
   /** One checkpoint spans it all, since an agent may write before it says so, or never say so. */
@@ -61,11 +72,12 @@ export class HostedTurn {
       try {
         return await this.#converse(prompt);
       } catch (error) {
+        if (this.#limit && !run.signal.aborted) return this.#limit;
         if (!(error instanceof Refusal)) await link.stop();
         throw error;
       } finally {
         // A command may outlive its cancelled turn, and must not outlive the checkpoint.
-        if (run.signal.aborted) await link.stop();
+        if (this.#signal.aborted) await link.stop();
         await Promise.allSettled(this.#checkpoints);
       }
     });
@@ -83,9 +95,10 @@ export class HostedTurn {
         : { outcome: { outcome: 'selected' as const, optionId } };
     };
     const { transcriber } = this;
-    const { signal } = this.#asking;
-    if (signal.aborted || this.run.signal.aborted) return UNANSWERED;
-    const { call, facts } = await transcriber.asked(toolCall);
+    const signal = AbortSignal.any([this.#asking.signal, this.#signal]);
+    const asked = signal.aborted ? undefined : await transcriber.asked(toolCall);
+    if (!asked || signal.aborted) return UNANSWERED;
+    const { call, facts } = asked;
     const answer: Answer = await this.#judge(call, facts, options, signal).catch(
       (error: unknown) => ({
         allowed: false,
@@ -93,7 +106,7 @@ export class HostedTurn {
       }),
     );
     call.isAsking = false;
-    if (signal.aborted || this.run.signal.aborted) return UNANSWERED;
+    if (signal.aborted) return UNANSWERED;
     if (answer.allowed) {
       transcriber.start(call);
       return choose('allow_once');
@@ -163,7 +176,7 @@ export class HostedTurn {
 
   async #prompt(prompt: acp.ContentBlock[]): Promise<RunEnd> {
     const { run, link, transcriber } = this;
-    const { signal } = run;
+    const signal = this.#signal;
     const cancel = () => link.cancel();
     let end: RunEnd | undefined;
     signal.throwIfAborted();
@@ -173,6 +186,8 @@ export class HostedTurn {
       const request = link.request('session/prompt', { sessionId: link.sessionId ?? '', prompt });
       const answer = await untilAborted(request, signal, CANCEL_GRACE_MS);
       this.answers.push(answer);
+      // Agents do not agree on how a cancelled turn ends.
+      signal.throwIfAborted();
       end = Object.hasOwn(ENDS, answer.stopReason) ? ENDS[answer.stopReason] : undefined;
     } finally {
       signal.removeEventListener('abort', cancel);

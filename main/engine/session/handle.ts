@@ -53,13 +53,9 @@ export function sessionApi(workspace: Workspace, sessions: Sessions): SessionApi
       askInSession(sessions.of(session), { ...request, searchesWeb: true }),
     callTool: callAside,
     agentOf(session) {
-      const { agent = OWN_AGENT } = sessions.of(session).journal.log.header;
-      if (agent === OWN_AGENT) return 'coppice';
-      const { command = '', args = [] } = workspace.configuration.settings.agents?.[agent] ?? {};
-      const namesClaude = [agent, command, ...args].some((word) =>
-        /(?:^|[\\/])claude[^\\/]*$/i.test(word),
-      );
-      return namesClaude ? 'claude-code' : 'other';
+      const { journal, hosting } = sessions.of(session);
+      if ((journal.log.header.agent ?? OWN_AGENT) === OWN_AGENT) return 'coppice';
+      return hosting?.isClaudeCode ? 'claude-code' : 'other';
     },
     changedFiles(session, callId) {
       const { branch } = undoerFor(sessions.of(session)).journal.log;

@@ -49,8 +49,17 @@ export interface ProgramState {
   hasRung: boolean;
 }
 
+/** The user's budgets, for an agent whose requests to a model Coppice does not see. */
+export interface Budget {
+  reasonToPause(model: string): Promise<Words | undefined>;
+  /** The US dollars that a run which began now could spend, if there is a limit. */
+  allowance(model: string): Promise<number | undefined>;
+}
+
 export interface Hosting {
   readonly state: HostedState;
+  /** It runs the hooks and commands in `.claude` itself. */
+  readonly isClaudeCode: boolean;
   /** In place of what Coppice knows of its own model. */
   info?(): Pick<SessionInfo, 'model' | 'contextTokens' | 'contextWindow'>;
   /** The slash commands of the session, given those of its workspace. */

@@ -38,8 +38,16 @@ export const agentCommands = {
   'agent/fetchAdapter': define()('owner', { agent: id }),
   /** Looks again whether the session's agent can start. */
   'agent/refresh': define()('owner', { sessionId: id }),
+  /** What the project brings for the agent, if that waits for trust. */
+  'agent/untrusted': define<Obstacle | null>()('owner', { folder: path, agent: id }),
   /** Trusts what the project brings for the session's agent, as it was when `fingerprint` was shown. */
   'agent/trust': define()('owner', () => ({ sessionId: id, fingerprint: z.string().max(100) })),
+  /** The same, before there is a session. */
+  'agent/trustIn': define()('owner', () => ({
+    folder: path,
+    agent: id,
+    fingerprint: z.string().max(100),
+  })),
   'agent/choose': define()('owner', () => ({
     sessionId: id,
     option: z.string().max(500),

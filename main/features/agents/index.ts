@@ -7,14 +7,18 @@ import { commandRoutes, topicRoutes } from '../../engine/api/routes';
 import { refuseUnless, type Agent } from '../../engine/session/agent';
 import type { Session } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
+import { budgetOf } from '../usage';
 import type { Repositories } from '../worktrees';
 import { agentCommands, agentTopics } from './contract';
 
-type Kind = (session: Session, entry: Pick<AgentEntry, 'name' | 'title'>) => Agent;
+type Kind = (session: Session, entry: AgentEntry) => Agent;
 
 /** Each is loaded when the first session needs it. */
 const KINDS: Record<'acp', () => Promise<Kind>> = {
-  acp: async () => (await import('../../agents/acp/agent')).acpAgent,
+  async acp() {
+    const { acpAgent } = await import('../../agents/acp/agent');
+    return (session, entry) => acpAgent(session, entry, budgetOf(session));
+  },
 };
 
 /** Throws if the agent is unknown, is not installed or waits for trust. */
@@ -57,6 +61,13 @@ export function createAgents(
     return worktrees.changed.on(refresh);
   }
 
+  async function agentAt(folder: string, name: string) {
+    const { agentNamed } = await import('../../agents/catalogue');
+    const { id: projectId, folder: cwd } = await engine.projects.identify(folder);
+    const configuration = await configurationFor({ folder }, engine);
+    return { entry: agentNamed(name, configuration), place: { cwd, projectId, configuration } };
+  }
+
   const commands = commandRoutes(agentCommands, {
     async 'agent/list'({ folder }) {
       const { listAgents } = await import('./listing');
@@ -89,6 +100,18 @@ export function createAgents(
       await trustProjectFor(entry, workspace, fingerprint).finally(
         () => void session.refreshModel(),
       );
+    },
+
+    async 'agent/untrusted'({ folder, agent }) {
+      const { waitingForTrust } = await import('../../agents/project-trust');
+      const { entry, place } = await agentAt(folder, agent);
+      return entry.kind === 'acp' ? waitingForTrust(entry, place) : null;
+    },
+
+    async 'agent/trustIn'({ folder, agent, fingerprint }) {
+      const { trustProjectFor } = await import('../../agents/project-trust');
+      const { entry, place } = await agentAt(folder, agent);
+      await trustProjectFor(entry, place, fingerprint);
     },
 
     async 'agent/choose'({ sessionId, option, value }) {
@@ -150,7 +173,7 @@ export function createAgents(
         ? agentNamed(name, await workspace.reloadConfiguration())
         : findAgent(name, workspace.configuration);
       const kind = await { ...KINDS, terminal }[entry?.kind ?? 'acp']();
-      return (session) => kind(session, entry ?? { name, title: name });
+      return (session) => kind(session, entry ?? { name, title: name, kind: 'acp', settings: {} });
     },
   };
 }

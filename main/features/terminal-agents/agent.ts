@@ -1,5 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { agentNamed, Hindrance, launchOf, type AgentLaunch } from '../../agents/catalogue';
+import {
+  agentNamed,
+  Hindrance,
+  isClaudeCode,
+  launchOf,
+  type AgentEntry,
+  type AgentLaunch,
+} from '../../agents/catalogue';
 import { refuseUntrusted } from '../../agents/project-trust';
 import type { Command } from '../../core/commands';
 import type { RunEnd } from '../../core/loop';
@@ -45,9 +52,13 @@ export class TerminalAgent implements Agent {
 
   constructor(
     private readonly session: Session,
-    private readonly entry: { name: string; title: string },
+    private readonly entry: AgentEntry,
     private readonly terminals: Terminals,
   ) {}
+
+  get isClaudeCode(): boolean {
+    return isClaudeCode(this.entry);
+  }
 
   get state() {
     const { name, title } = this.entry;

@@ -1,4 +1,5 @@
 // Any command-line agent, as it is, in a terminal that takes the conversation's place.
+import type { AgentEntry } from '../../agents/catalogue';
 import type { EngineApi, Feature } from '../../engine/api/feature';
 import { commandRoutes } from '../../engine/api/routes';
 import type { Session, SessionPart } from '../../engine/session/session';
@@ -27,7 +28,7 @@ export function createTerminalAgents({ sessions }: EngineApi, terminals: Termina
 
   async function loadKind() {
     const { TerminalAgent } = await import('./agent');
-    return (session: Session, entry: { name: string; title: string }) => {
+    return (session: Session, entry: AgentEntry) => {
       const agent = new TerminalAgent(session, entry, terminals);
       agents.set(session, agent);
       return agent;

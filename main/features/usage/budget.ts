@@ -2,12 +2,13 @@
 import type { AssistantMessage } from '../../core/messages';
 import type { PluginApi } from '../../core/plugin';
 import { msg } from '../../core/text/phrase';
+import type { Budget } from '../../engine/session/hosting';
 import { payerFor } from '../../engine/session/profile';
 import type { Session, Sessions } from '../../engine/session/session';
 import type { Workspace } from '../../engine/workspace/workspace';
 import { estimate, sizeOf } from '../../providers/meter';
 import { dollars, isFree, priceOf } from '../../providers/prices';
-import { dayOf, type SpendingLog } from '../../providers/spending-log';
+import { dayOf, SpendingLog } from '../../providers/spending-log';
 import { spentIn } from './cost';
 import { totalsOf } from './report';
 
@@ -29,6 +30,21 @@ export function watchBudget(
     const { perRun, perDay } = workspace.configuration.settings.budget ?? {};
     if ((perRun || perDay) && !message.usage) await countByEstimate(message, sessions.of(session));
   });
+}
+
+export function budgetOf(session: Session): Budget {
+  const spending = new SpendingLog(session.workspace.configuration.home.usageFolder);
+  return {
+    reasonToPause: (model) => reasonToPause(model, session, spending),
+    async allowance(model) {
+      const { settings } = session.workspace.configuration;
+      const { perRun, perDay } = settings.budget ?? {};
+      if ((!perRun && !perDay) || isFree({ model }, settings)) return undefined;
+      if (!perDay) return perRun;
+      const today = totalsOf(await spending.tallies(dayOf(Date.now())), settings).knownCost;
+      return Math.min(perRun || Infinity, today < perDay ? perDay - today : perDay);
+    },
+  };
 }
 
 async function reasonToPause(model: string, session: Session, spending: SpendingLog) {

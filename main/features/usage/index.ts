@@ -8,6 +8,7 @@ import { usageCommands } from './contract';
 import { costOf } from './cost';
 import { reportOn } from './report';
 
+export { budgetOf } from './budget';
 export { costOf } from './cost';
 
 export function createUsage(engine: EngineApi): Feature {

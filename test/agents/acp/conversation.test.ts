@@ -171,3 +171,32 @@ test('its mode is set for each prompt, and its models and commands are offered i
   await agent.ended();
   expect([set().at(-1), hosted.heard('start').length]).toEqual(['default', 1]);
 });
+
+test('budgets and the limit on requests pause it between two rounds of calls', async () => {
+  const touch = (name) => ({ run: `touch ${name}`, givesUp: true });
+  const { agent, world, hosted } = await startHosted(
+    {
+      Spend: [spent(0.5), touch('a'), spent(1.25), touch('b'), touch('c')],
+      Day: [spent(0.75), touch('d'), { say: 'Within the run.' }],
+      Rounds: [touch('e'), touch('f'), touch('g')],
+    },
+    { mode: 'auto', settings: { budget: { perRun: 1 } } },
+  );
+  expect(await agent.run('Spend')).toEqual({
+    cause: 'stopped',
+    error: expect.stringContaining('this run has cost $1.25'),
+  });
+  expect([world.has('b'), world.has('c'), hosted.alive()]).toEqual([true, false, []]);
+
+  world.configure({ budget: { perDay: 1 } });
+  expect((await agent.run('Day')).error).toContain('today has cost $1.25');
+  expect(hosted.prompts()).toHaveLength(1);
+  await agent.call('session/continue');
+  await expect.poll(() => world.has('d')).toBe(true);
+  expect(await agent.ended()).toEqual({ cause: 'done' });
+  expect((await agent.call('session/figures')).cost).toBe(2);
+
+  world.configure({ budget: {}, maxTurns: 2 });
+  expect(await agent.run('Rounds')).toEqual({ cause: 'max_turns' });
+  expect([world.has('f'), world.has('g')]).toEqual([true, false]);
+});

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { acpAgent } from '../../../main/agents/acp/agent';
 import { Wire } from '../../../main/agents/acp/wire';
+import { budgetOf } from '../../../main/features/usage';
 import { Agent, createWorld, startEngine } from '../../support/agent';
 import { addHostedAgent } from '../../support/hosted';
 import { TINY_PNG } from '../../support/world';
@@ -43,7 +44,8 @@ test('a stop, a crash and a quit leave no process, and the conversation goes on 
 test('an idle one is closed, and resumed by the next message', async () => {
   const world = await createWorld();
   const hosted = addHostedAgent(world);
-  const small = (session) => acpAgent(session, { name: 'small', title: 'small' }, 1);
+  const entry = { name: 'small', title: 'small', kind: 'acp', settings: {} };
+  const small = (session) => acpAgent(session, entry, budgetOf(session), 1);
   const agent = await Agent.open(world, await startEngine(world, {}, { small }), {
     agent: 'small',
   });

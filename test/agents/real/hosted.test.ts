@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Agent, createWorld, startEngine } from '../../support/agent';
 import { undo } from '../../support/undo';
-import { says } from '../../support/world';
+import { calls, says } from '../../support/world';
 import { installAgents, INSTALLED, scriptOf, TOOLS } from './support';
 
 /** The command lines of the processes that carry the worktree's mark. */
@@ -108,8 +108,12 @@ describe.runIf(INSTALLED)('the real', { timeout: 600_000 }, () => {
     },
   );
 
-  test('claude runs no hook of a project that is not trusted, and heeds a read rule', async () => {
-    const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'touch hooked' }] }] };
+  test('claude runs the hooks of a project once, and only if it is trusted, and heeds a read rule', async () => {
+    const hooks = {
+      SessionStart: [{ hooks: [{ type: 'command', command: 'echo SessionStart >> hooked' }] }],
+    };
+    for (const event of ['UserPromptSubmit', 'PreToolUse', 'Stop'])
+      hooks[event] = [{ hooks: [{ type: 'command', command: `echo ${event} >> hooked` }] }];
     const steps = [];
     const world = await createWorld({
       files: { '.claude/settings.json': JSON.stringify({ hooks }), 'kept.txt': 'Hidden words' },
@@ -124,7 +128,62 @@ describe.runIf(INSTALLED)('the real', { timeout: 600_000 }, () => {
       status: 0,
       stdout: 'Refused.\n',
     });
-    expect(world.has('hooked')).toBe(true);
+    expect(world.read('hooked')).toBe('SessionStart\nUserPromptSubmit\nPreToolUse\nStop\n');
+    expect(JSON.stringify(world.model.requests)).not.toContain('Hidden words');
+  });
+
+  test('claude stops at the budget of each run, and at the limit on requests', async () => {
+    const world = await createWorld({
+      settings: { permissions: { mode: 'auto' }, budget: { perRun: 1 } },
+      script: ({ toolNames }) =>
+        toolNames.length > 3
+          ? { ...TOOLS.claude.run('echo x >> rounds'), usage: { input: 10, output: 20_000 } }
+          : says('A title'),
+    });
+    installAgents(world);
+    const rounds = () => world.read('rounds').length / 2;
+    const agent = await Agent.open(world, await startEngine(world), { agent: 'claude' });
+    const paused = { cause: 'stopped', error: expect.stringContaining('this run has cost $1.') };
+    expect(await agent.run('Loop')).toEqual(paused);
+    const first = rounds();
+    expect(await agent.run('Loop on')).toEqual(paused);
+    expect(rounds()).toBe(2 * first);
+    const args = ['-p', 'Loop', '--agent', 'claude', '--max-turns', '1'];
+    expect((await world.run(args)).stderr).toContain('Reached the limit');
+    expect(rounds()).toBe(2 * first + 1);
+  });
+
+  test("opencode keeps its user's refusals, and asks about what they allow, also in a subagent", async () => {
+    const permission = {
+      '*': 'allow',
+      bash: { 'touch *': 'allow', 'touch theirs': 'deny' },
+      edit: 'deny',
+      read: { '*.txt': 'deny' },
+    };
+    const { run } = TOOLS.opencode;
+    const steps = [
+      calls('read', { filePath: 'kept.txt' }),
+      calls('write', { filePath: 'written', content: 'x' }),
+      run('touch theirs'),
+      run('touch fine'),
+      run('touch ours'),
+      calls('task', { description: 'Help', prompt: 'Help', subagent_type: 'general' }),
+      run('touch helped'),
+      says('Helped.'),
+    ];
+    const world = await createWorld({
+      files: {
+        '../.config/opencode/opencode.json': JSON.stringify({ permission }),
+        'kept.txt': 'Hidden words',
+      },
+      settings: { permissions: { mode: 'auto', deny: ['bash(touch ours*)'] } },
+      script: (request) => scriptOf(steps)(request) ?? says('Over.'),
+    });
+    installAgents(world);
+    expect(await world.run(['-p', 'Go', '--agent', 'opencode'])).toMatchObject({ status: 0 });
+    expect(
+      ['written', 'theirs', 'fine', 'ours', 'helped'].filter((name) => world.has(name)),
+    ).toEqual(['fine', 'helped']);
     expect(JSON.stringify(world.model.requests)).not.toContain('Hidden words');
   });
 

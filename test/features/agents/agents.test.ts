@@ -4,6 +4,8 @@ import { expect, test } from 'vitest';
 import { Agent, createWorld, startEngine } from '../../support/agent';
 import { ACP_AGENT, addHostedAgent } from '../../support/hosted';
 import { FAILING_PROJECT, FIX, jsonLines } from '../../support/world';
+import { exported, search } from '../history/support';
+import { follow, put } from '../review/repository';
 
 const HOOKS = JSON.stringify({
   hooks: { SessionStart: [{ hooks: [{ type: 'command', command: 'true' }] }] },
@@ -83,6 +85,15 @@ test('it starts only once what the project brings for it is trusted, and again a
     await expect(other.send('Hi')).rejects.toThrow('brings in .codex/config.toml');
   }
   expect(codex.prompts()).toHaveLength(1);
+
+  // Before there is a session, as for a race.
+  const opencode = { folder: world.project, agent: 'opencode' };
+  expect(await agent.client.call('agent/untrusted', opencode)).toBeNull();
+  world.write('.opencode/agent/build.md', '---\n{ permission: { bash: allow } }\n---\n');
+  const { trust } = await agent.client.call('agent/untrusted', opencode);
+  expect(trust.items).toMatchObject([{ source: '.opencode/agent/build.md' }]);
+  await agent.client.call('agent/trustIn', { ...opencode, fingerprint: trust.fingerprint });
+  expect(await agent.client.call('agent/untrusted', opencode)).toBeNull();
 });
 
 test('a race sets it against a model, the winner lands, and its processes end with the worktrees', async () => {
@@ -112,24 +123,43 @@ test('a race sets it against a model, the winner lands, and its processes end wi
   expect([world.read('sum.js'), hosted.alive().length]).toEqual([fixed, 1]);
 });
 
-test('a landing that fails is handed back to it, and its conversation is exported', async () => {
+test('the forecast, review comments, a failed landing, search and export work for it', async () => {
   const world = await createWorld({
     settings: { worktree: { check: 'test -f fixed', handBackRounds: 1 } },
   });
   const turns = {
-    Begin: [{ write: 'a.txt', text: 'a', say: 'A heron.' }],
+    Begin: [{ write: 'a.txt', text: 'one\n', say: 'A heron.' }],
+    'Why one': [{ say: 'Comment 1: It is the first.' }],
     fixed: [{ write: 'fixed', text: '' }],
   };
-  addHostedAgent(world, { turns });
+  const hosted = addHostedAgent(world, { turns });
   const engine = await startEngine(world);
-  const project = { folder: world.project };
-  const { folder } = await engine.connect().call('worktree/create', { ...project, name: 'w' });
+  const [client, project] = [engine.connect(), { folder: world.project }];
+  const { folder } = await client.call('worktree/create', { ...project, name: 'w' });
+  const other = await client.call('worktree/create', { ...project, name: 'other' });
+  await client.call('worktree/ready', { ...project, name: 'other' });
+  put(other.folder, { 'a.txt': 'two\n' });
   const agent = await Agent.open(world, engine, { folder, agent: 'small' });
   await agent.run('Begin');
-  await agent.client.call('landing/land', { ...project, names: ['w'] });
+  expect((await client.call('conflicts/list', project)).conflicts).toMatchObject([
+    { files: ['a.txt'] },
+  ]);
+  await expect
+    .poll(async () => (await agent.run('Next'), hosted.prompts().join()))
+    .toContain('will conflict with');
+
+  const review = await follow(agent, 'review');
+  const spot = { path: 'a.txt', line: 1, quote: 'one' };
+  const { threadId } = await agent.call('comments/begin', spot);
+  await agent.call('comments/add', { threadId, text: 'Why one?' });
+  await agent.call('comments/send');
+  await expect.poll(() => JSON.stringify(review()?.threads)).toContain('It is the first.');
+  await agent.ended();
+
+  await client.call('landing/land', { ...project, names: ['w'] });
   await expect.poll(() => world.has('fixed') && world.has('a.txt')).toBe(true);
-  const { parts } = await agent.call('history/export');
-  expect(await agent.call('history/exportPart', parts[0])).toContain('A heron.');
+  expect((await search(client, 'heron')).found).toHaveLength(1);
+  expect(await exported(client, agent.id)).toContain('A heron.');
 });
 
 test('the command line lists agents, keeps a session with its own, and hands it over', async () => {

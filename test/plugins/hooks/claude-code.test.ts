@@ -191,8 +191,9 @@ test("in a worktree, the project's folder is the worktree, and uncommitted scrip
 
 test('Claude Code itself is left to run its hooks and to fill in its commands', async () => {
   const heard = [];
-  const listener = () => ({
+  const listener = (isClaudeCode) => () => ({
     can: {},
+    hosting: { state: { options: [] }, isClaudeCode },
     prepare: async () => {},
     run: async (run) => (heard.push(JSON.stringify(await run.takeMessages())), { cause: 'done' }),
   });
@@ -202,9 +203,8 @@ test('Claude Code itself is left to run its hooks and to fill in its commands', 
     }),
     '.claude/commands/triage.md': 'filled !`date`',
   };
-  const settings = { agents: { mine: { command: '/bin/claude-agent-acp' } } };
-  const world = await createWorld({ files, settings });
-  const engine = await startEngine(world, {}, { mine: listener, other: listener });
+  const world = await createWorld({ files });
+  const engine = await startEngine(world, {}, { mine: listener(true), other: listener(false) });
   for (const agent of ['mine', 'other'])
     await (await Agent.open(world, engine, { agent })).run('/triage');
   expect(heard.map((text) => text.match(/hooked|filled/g))).toEqual([null, ['filled', 'hooked']]);
