@@ -346,7 +346,7 @@ class AcpAgent implements Agent, Hosting {
     if (link.sessionId !== undefined && sessionId !== link.sessionId) return;
     const controls = this.#controls;
     if (update.sessionUpdate === 'available_commands_update') {
-      controls.keepCommands(update.availableCommands);
+      controls.keepCommands(update.availableCommands, link);
       this.#commandsListed.emit();
     } else if (
       update.sessionUpdate === 'config_option_update' ||

@@ -60,8 +60,11 @@ export class Controls {
     this.keep('picks', definedOnly({ ...this.get('picks'), [id]: value }) as Kept['picks']);
   }
 
-  keepCommands(commands: acp.AvailableCommand[]): void {
-    const usable = commands.filter(({ name }) => parseCommandLine(`/${name}`)?.argument === '');
+  keepCommands(commands: acp.AvailableCommand[], { entry }: Link): void {
+    const { brokenCommands = [] } = habitsOf(entry.family);
+    const usable = commands.filter(
+      ({ name }) => parseCommandLine(`/${name}`)?.argument === '' && !brokenCommands.includes(name),
+    );
     this.keep(
       'commands',
       usable.slice(0, MOST_COMMANDS).map(({ name, description, input }) => ({

@@ -11,6 +11,8 @@ interface Habits {
   modes(mode: Mode, restrictsEdits: boolean): string[];
   /** Its modes that would ask less than Coppice's mode says. They are not offered. */
   looseModes?: string[];
+  /** Its commands that cannot work here. */
+  brokenCommands?: string[];
   variables?(environment: Environment, workspace: Workspace): Promise<Environment> | Environment;
   /** For opening a session. `allowance` is in US dollars. */
   meta?(allowance: number | undefined): JsonObject;
@@ -56,6 +58,8 @@ const HABITS: Record<Family, Habits> = {
   gemini: { modes: () => ['default'], looseModes: ['autoEdit', 'yolo'] },
   opencode: {
     modes: () => ['build'],
+    // It runs in a subagent.
+    brokenCommands: ['review'],
     tellsCost: true,
     variables: async (environment, { cwd, checkout, configuration: { home } }) => ({
       OPENCODE_CONFIG_CONTENT: JSON.stringify(

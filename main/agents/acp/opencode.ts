@@ -16,11 +16,10 @@ interface Place {
 
 const KINDS = ['read', 'grep', 'edit', 'bash', 'webfetch', 'websearch'];
 const LARGEST_FILE = 2 ** 20;
-/** Its own refusal of these agents' edits would give way to the rule that asks. */
-const READERS = {
-  plan: { permission: { edit: 'deny' } },
-  explore: { permission: { edit: 'deny' } },
-};
+/** Its own refusal of edits in this mode would give way to the rule that asks. */
+const PLAN = { plan: { permission: { edit: 'deny' } } };
+/** It passes on no request of a subagent's, which would then wait for ever. */
+const NO_SUBAGENTS = { task: 'deny', 'tas?': 'deny' };
 
 export async function askingConfig(environment: Environment, place: Place): Promise<JsonObject> {
   const given = parsed(environment.OPENCODE_CONFIG_CONTENT);
@@ -42,7 +41,11 @@ export async function askingConfig(environment: Environment, place: Place): Prom
     // A key that the user has too would keep their place and order. This one is new, and comes last.
     if (own.length > 0) permission[`${kind.slice(0, -1)}?`] = all;
   }
-  return { ...given, permission, agent: merged(READERS, isObject(given.agent) ? given.agent : {}) };
+  return {
+    ...given,
+    permission: { ...permission, ...NO_SUBAGENTS },
+    agent: merged(PLAN, isObject(given.agent) ? given.agent : {}),
+  };
 }
 
 /** In the order in which opencode reads them. */

@@ -81,7 +81,8 @@ export class DeniedFiles {
 
   /** Whether a call names such a file: as its path, or anywhere in a command. */
   async coversCall(toolName: string, args: JsonObject): Promise<boolean> {
-    const paths = [args.path, ...this.#declaredPaths(toolName, args)];
+    // A call of another agent's may name several.
+    const paths = [args.path, args.paths ?? [], this.#declaredPaths(toolName, args)].flat();
     if (typeof args.command === 'string') {
       const script = readScript(await shellParser(), args.command, this.policy.folders.home);
       if (script.tooComplex) return true;

@@ -80,6 +80,15 @@ test('text, thinking, diffs, plans, images and usage become our conversation, an
 
 test('rules answer its requests, a guest sees no denied file, and a no reaches it with its reason', async () => {
   const permissions = { deny: ['bash(touch *)', 'read(kept.txt)'], allow: ['bash(mkdir *)'] };
+  const patch = {
+    sessionUpdate: 'tool_call',
+    toolCallId: 'patch',
+    title: 'Patch',
+    kind: 'edit',
+    status: 'completed',
+    locations: [{ path: 'b.txt' }, { path: 'kept.txt' }],
+    rawInput: { patch: '-Hidden words' },
+  };
   const { agent, world, hosted } = await startHosted(
     {
       Rules: [
@@ -87,6 +96,7 @@ test('rules answer its requests, a guest sees no denied file, and a no reaches i
         { read: 'kept.txt' },
         { run: 'mkdir y' },
         { read: 'kept.txt', asks: false },
+        { update: patch },
         { say: 'Over.' },
       ],
       Edit: [{ edit: 'a.txt', text: 'new\n', givesUp: true }],
@@ -100,11 +110,12 @@ test('rules answer its requests, a guest sees no denied file, and a no reaches i
     expect.stringContaining('read(kept.txt)'),
     '',
     'Hidden words',
+    '',
   ]);
   const guest = await guestOf(agent, 'driver', { seesOutput: true });
   const events = [];
   await guest.subscribe('session', { sessionId: agent.id }, (event) => events.push(event));
-  await expect.poll(() => events[0]?.page.rows).toHaveLength(7);
+  await expect.poll(() => events[0]?.page.rows).toHaveLength(8);
   expect(JSON.stringify(events)).not.toContain('Hidden words');
   const choice = { sessionId: agent.id, option: 'mode', value: 'auto' };
   await expect(guest.call('agent/choose', choice)).rejects.toThrow();

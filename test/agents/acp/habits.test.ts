@@ -29,6 +29,7 @@ test('opencode is told to ask wherever it would allow, and to go on refusing', a
       ['bas?', { '*': 'ask', 'rm *': 'deny', 'rm *.tmp': 'ask', 'git *': 'ask' }],
       ['webfetc?', { '*': 'deny' }],
       ['websearc?', { '*': 'deny' }],
+      ['tas?', 'deny'],
     ]),
   );
   expect([model, agent.plan.permission.edit]).toEqual(['a/b', 'deny']);

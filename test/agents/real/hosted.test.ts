@@ -153,7 +153,7 @@ describe.runIf(INSTALLED)('the real', { timeout: 600_000 }, () => {
     expect(rounds()).toBe(2 * first + 1);
   });
 
-  test("opencode keeps its user's refusals, and asks about what they allow, also in a subagent", async () => {
+  test("opencode keeps its user's refusals, asks about what they allow, and starts no subagent", async () => {
     const permission = {
       '*': 'allow',
       bash: { 'touch *': 'allow', 'touch theirs': 'deny' },
@@ -168,8 +168,7 @@ describe.runIf(INSTALLED)('the real', { timeout: 600_000 }, () => {
       run('touch fine'),
       run('touch ours'),
       calls('task', { description: 'Help', prompt: 'Help', subagent_type: 'general' }),
-      run('touch helped'),
-      says('Helped.'),
+      run('touch last'),
     ];
     const world = await createWorld({
       files: {
@@ -181,9 +180,10 @@ describe.runIf(INSTALLED)('the real', { timeout: 600_000 }, () => {
     });
     installAgents(world);
     expect(await world.run(['-p', 'Go', '--agent', 'opencode'])).toMatchObject({ status: 0 });
-    expect(
-      ['written', 'theirs', 'fine', 'ours', 'helped'].filter((name) => world.has(name)),
-    ).toEqual(['fine', 'helped']);
+    expect(world.model.requests.flatMap(({ toolNames }) => toolNames)).not.toContain('task');
+    expect(['written', 'theirs', 'fine', 'ours', 'last'].filter((name) => world.has(name))).toEqual(
+      ['fine', 'last'],
+    );
     expect(JSON.stringify(world.model.requests)).not.toContain('Hidden words');
   });
 
