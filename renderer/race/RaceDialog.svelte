@@ -23,7 +23,7 @@
   let available = $state.raw<string[]>([]);
   const agents = new AgentList(backend, folder);
   /** Coppice's own agent has the empty name, and is the only one to take the model. */
-  let entrants = $state(['', ''].map((model) => ({ agent: '', model })));
+  const entrants = $state(['', ''].map((model) => ({ agent: '', model })));
   const chosen = $derived(entrants.map(({ agent }) => agent));
   const untrusted = $derived(agents.untrusted(...chosen));
   let mode = $state<Mode | ''>('');
@@ -44,9 +44,11 @@
     const [first = '', second = first] = [
       ...new Set([...usable.flatMap((each) => each.slice(0, 1)), ...available]),
     ];
-    [facts, entrants, base, problem] = [
+    // In place: a new row would close the list that the user has opened meanwhile.
+    for (const [index, entrant] of entrants.entries())
+      entrant.model ||= index === 0 ? first : second;
+    [facts, base, problem] = [
       found,
-      [first, second].map((model, index) => ({ agent: entrants[index]?.agent ?? '', model })),
       found.checkedOut ?? found.branches[0] ?? '',
       found.problem ?? '',
     ];

@@ -105,7 +105,7 @@ export function createAgents(
     async 'agent/untrusted'({ folder, agent }) {
       const { waitingForTrust } = await import('../../agents/project-trust');
       const { entry, place } = await agentAt(folder, agent);
-      return entry.kind === 'acp' ? waitingForTrust(entry, place) : null;
+      return waitingForTrust(entry, place);
     },
 
     async 'agent/trustIn'({ folder, agent, fingerprint }) {
