@@ -105,6 +105,12 @@
     };
   });
 
+  // The obstacle's own notice says it, and goes once it is out of the way.
+  $effect(() => {
+    const same = notices.find(({ text }) => text === current.hosted?.obstacle?.text);
+    if (same) dismissed = [...dismissed, same.id];
+  });
+
   $effect(() => {
     if (hasRung && isWatched)
       backend.call('terminalAgent/seen', { sessionId }).catch(toasts.report);
