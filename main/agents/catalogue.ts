@@ -1,6 +1,7 @@
 // Which agents there are, and how each is started.
 import { basename, dirname, join, parse } from 'node:path';
 import { CoppiceError, msg, type Words } from '../core/text/phrase';
+import { commandIn, shownAgentName } from '../engine/log/agent-names';
 import { noAgent } from '../engine/session/agent';
 import type { Obstacle } from '../engine/session/hosting';
 import type { Configuration } from '../platform/config/configuration';
@@ -62,15 +63,12 @@ export function agentsIn({ layers }: Configuration): AgentEntry[] {
   });
 }
 
-/** `run:COMMAND` names a line for the user's shell, as an agent in a terminal. */
 export function findAgent(name: string, configuration: Configuration): AgentEntry | undefined {
-  const line = /^run:\s*(\S[^]*)$/.exec(name)?.[1];
+  const line = commandIn(name);
   if (!line) return agentsIn(configuration).find((each) => each.name === name);
   const shell = interactiveShell(configuration.variables.environment, process.platform);
-  const first = line.split(/\s+/).find((word) => !word.includes('=')) ?? line;
-  const title = first.replace(/^.*[\\/]|["']/g, '') || line;
   const settings = { command: shell.program, args: [...shell.args, '-c', line] };
-  return { name, title, kind: 'terminal', settings };
+  return { name, title: shownAgentName(name), kind: 'terminal', settings };
 }
 
 export function agentNamed(name: string, configuration: Configuration): AgentEntry {

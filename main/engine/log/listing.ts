@@ -4,6 +4,7 @@ import { isObject } from '../../core/json';
 import { CoppiceError, msg } from '../../core/text/phrase';
 import { inBatches, namesIn } from '../../platform/files/entries';
 import { linesFrom } from '../../platform/files/lines';
+import { shownAgentName } from './agent-names';
 import { parseEntry, parseHeader, type Entry } from './entries';
 import type { Journal } from './journal';
 import { readLabel } from './labels';
@@ -94,7 +95,7 @@ export async function describeSession(path: string): Promise<SavedSession | unde
     dismissed: label.dismissed,
     createdAt: header.createdAt || Math.floor(info.birthtimeMs),
     worktreeCreatedAt: header.worktreeCreatedAt,
-    agent: header.agent,
+    agent: header.agent && shownAgentName(header.agent),
     updatedAt: last.updatedAt || Math.floor(info.mtimeMs),
     ending: { lastEnd, state, choices, messageCount },
     // Choices alone never fill an edge, so a longer log holds more.

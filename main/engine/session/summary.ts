@@ -2,6 +2,7 @@
 import type { EndCause } from '../../core/hooks';
 import { msg } from '../../core/text/phrase';
 import { isLocked } from '../../platform/files/lock';
+import { shownAgentName } from '../log/agent-names';
 import {
   endedByClosing,
   FAILED_JOB_KEY,
@@ -12,7 +13,6 @@ import {
   type SavedSession,
 } from '../log/listing';
 import type { SessionSummary } from '../workspace/contract';
-
 import { progressIn } from './checklist';
 import type { SessionStatus } from './contract';
 import { delegationLock, wasLeftDelegating } from './delegation';
@@ -102,7 +102,7 @@ export function summaryOf(
     ...now,
     createdAt: log.header.createdAt,
     worktreeCreatedAt: log.header.worktreeCreatedAt,
-    agent: log.header.agent,
+    agent: log.header.agent && shownAgentName(log.header.agent),
     updatedAt: projection.updatedAt || log.header.createdAt,
     restoredAt: projection.restoredAt,
   };

@@ -96,7 +96,8 @@ export class ConversationFilter {
     const blanks = Object.entries(OWNERS_STATE).filter(([key]) => key in state);
     const shown: State = { ...state, ...Object.fromEntries(blanks) };
     // What keeps it from starting tells of the owner's machine.
-    if (state.hosted) shown.hosted = { ...state.hosted, options: [], obstacle: null };
+    if (state.hosted)
+      shown.hosted = { ...state.hosted, name: state.hosted.title, options: [], obstacle: null };
     if (state.approvals) {
       const own = state.approvals.filter((it) => this.guest.seesApproval(it, this.rules.session));
       shown.approvals = await Promise.all(own.map((each) => approvalFor(each, this.guest, denied)));

@@ -23,12 +23,12 @@ const living = (world) =>
 const isZombie = (pid) =>
   existsSync(`/proc/${pid}`) && /\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
 
-async function start(options = {}) {
+async function start({ name = 'small', ...options } = {}) {
   const project = await startProject({ settings: { agents }, ...options });
   const tree = await project.make('one');
   const agent = await Agent.open(project.world, project.engine, {
     folder: tree.folder,
-    agent: 'small',
+    agent: name,
   });
   const standings = [];
   await project.call('project/add');
@@ -79,13 +79,19 @@ test('each entered line is a turn that is checked, can be undone, and lands', as
 });
 
 test('a question holds up the turn and the next message, and a bell calls until it is seen', async () => {
-  const { world, agent, type, read, standing } = await start();
+  const name = `run:KEY="my hunter2" "${process.execPath}" "${SCRIPT}" --key hunter2`;
+  const { world, agent, type, read, standing } = await start({ name });
   await agent.send('ASK WRITE b.txt b');
   await expect.poll(standing).toBe('Has a question');
   expect(await agent.send('BELL\nand \x1b[A more')).toEqual({ outcome: 'queued' });
-  await expect(
-    (await guestOf(agent, 'driver')).call('session/send', { sessionId: agent.id, text: '!ls' }),
-  ).rejects.toThrow('only the owner may type');
+  const [guest, seen] = [await guestOf(agent, 'driver'), []];
+  await guest.subscribe('session', { sessionId: agent.id }, (event) => seen.push(event));
+  await guest.subscribe('overview', {}, (event) => seen.push(event));
+  expect(JSON.stringify(seen)).toContain('"agent":"node"');
+  expect(JSON.stringify(seen)).not.toContain('hunter2');
+  await expect(guest.call('session/send', { sessionId: agent.id, text: '!ls' })).rejects.toThrow(
+    'only the owner may type',
+  );
   await type('y\r');
   await expect.poll(standing).toBe('Waits for your reply');
   expect([read('b.txt'), linesOf(world, 'heard')]).toEqual([
