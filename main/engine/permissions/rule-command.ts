@@ -23,7 +23,7 @@ const SUBCOMMANDS = {
   test: msg`Show what would happen to a command, without running it`,
   forget: msg`Remove a rule that "Always" added`,
 };
-const MODE_DESCRIPTIONS: Record<Mode, Words> = {
+export const MODE_DESCRIPTIONS: Record<Mode, Words> = {
   plan: msg`Only reads and searches, then proposes a plan`,
   ask: msg`Asks before everything`,
   review: msg`Reads freely, asks before edits and commands`,

@@ -1,19 +1,11 @@
 import type * as acp from '@agentclientprotocol/sdk';
 import { THINKING_LEVELS } from '../../core/models';
-import { MODES, type Mode } from '../../core/permissions';
-import { CoppiceError, msg, type Words } from '../../core/text/phrase';
+import { MODES } from '../../core/permissions';
+import { CoppiceError } from '../../core/text/phrase';
+import { MODE_DESCRIPTIONS } from '../../engine/permissions/rule-command';
 import type { SessionState } from '../../engine/session/contract';
 import { say, t } from '../speech';
 import type { Link } from './editor';
-
-const MODE_DESCRIPTIONS: Record<Mode, Words> = {
-  plan: msg`Only reads and searches, then proposes a plan`,
-  ask: msg`Asks before everything`,
-  review: msg`Reads freely, asks before edits and commands`,
-  edits: msg`Edits the workspace freely, asks before commands outside the sandbox`,
-  agent: msg`A judge model allows edits and commands, or asks`,
-  auto: msg`Runs everything that no rule stops`,
-};
 
 /** The mode, the model and the effort, as an editor's selectors. */
 export class Options {
