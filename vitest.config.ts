@@ -44,7 +44,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     expect: { requireAssertions: true, poll: { timeout: 40_000, interval: 20 } },
     // Many tests wait for a retry or a child process, during which another can run.
-    maxWorkers: '150%',
+    maxWorkers: '250%',
     sequence: { sequencer: LongestFirst },
   },
 });

@@ -51,7 +51,7 @@ test.each([
   ['two loose matches', '\ta\n\ta\n', '  a', '  x', 'apart from spacing it is at lines 1, 2'],
   ['a loose match inside a word', 'x = 10\n', 'x = 1 ', 'x = 2 ', 'Line 1 comes closest'],
   ['numbers that are data', '2\tpear\n', '1\tpear', '1\tplum', 'Line 1 comes closest'],
-  ['nothing alike', 'abc\n', 'xyz', 'x', 'Read the file again'],
+  ['nothing alike', 'abc\n', 'xyz', 'x', 'Read the file, and copy it exactly'],
   [
     'a near miss',
     'one\nlet total = 1;\nend()\n',

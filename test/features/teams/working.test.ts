@@ -179,11 +179,11 @@ test('mail wakes a lead while its subagent works in the background, and after th
 test('a team goes on headless after a quit, and a member that cannot start is reported', async () => {
   const { world, engine, lead } = await startTeam(
     {
-      lead: [CREATE, does(add('ada'), add('bo', { agent: 'broken' }))],
+      lead: [CREATE, does(add('ada'), add('bo'))],
       ada: [HANG, says('Back again.')],
     },
     {
-      files: { '../.coppice/agents/broken.md': '---\ndescription: d\nmodel: nowhere/none\n---\n' },
+      settings: { worktree: { setup: 'case "${PWD##*/}" in bo*) exit 1 ;; esac' } },
     },
   );
   await until(() => heardBy(world, 'lead')).toMatch(/bo has not finished[^]*could not be started/);
