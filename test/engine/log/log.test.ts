@@ -84,6 +84,7 @@ test('a session has one writer, and a killed one leaves no lock', async () => {
 test('the window follows a session that another process continues', async () => {
   const agent = await startAgent({ script: [says('Here.'), says('From a terminal.')] });
   await agent.client.call('project/add', { folder: agent.world.project });
+  await agent.client.subscribe('overview', {}, () => {});
   await agent.run('One');
   await agent.world.run(['-p', 'Two', '-c']);
   await expect.poll(() => agent.rows.at(-1).text).toBe('From a terminal.');
