@@ -243,7 +243,7 @@ test('a long session opens, and a reply grows in it without being drawn anew', a
   await expect(window.composer).toBeFocused();
   await window.send('Write');
   await expect(log).toContainText('a22');
-    // The first listing is drawn once more, when the highlighter has come.
+  // The first listing is drawn once more, when the highlighter has come.
   await expect(log.locator('pre .lines .hljs-keyword').first()).toBeAttached();
   const early = await log.locator('pre .lines').first().elementHandle();
   release();
